@@ -25,6 +25,7 @@ from workbench.ui.widgets.controls import action, confirmed
 
 class LineCoder(QObject):
     columns_changed = Signal()  # which there are, or which one the keys code
+    renamed = Signal(str, str)  # a column's old name and its new one
 
     def __init__(
         self,
@@ -101,7 +102,7 @@ class LineCoder(QObject):
         """Lines that are all discarded already are brought back."""
         if self._selecting.busy:
             self._waiting.append(self.discard)
-        elif (codes := self._list.codes) and len(rows := self._list.selected_rows):
+        elif (codes := self._list.codes) and codes.lists and len(rows := self._list.selected_rows):
             wanted = not all(codes[row].discarded for row in rows.tolist())
             edit = partial(set_discarded, self._project, lists=codes.lists, discarded=wanted)
             self._edit(codes, rows, edit, moves_on=wanted)
@@ -197,6 +198,8 @@ class LineCoder(QObject):
 
     def _begin_column(self, former: str, name: str) -> None:
         self.use(name, former)
+        if former and former != name:
+            self.renamed.emit(former, name)
         self._panel.reveal()
         self._list.setFocus()
 

@@ -1,7 +1,6 @@
 """The Lines tab: the concordance with its columns, coding by key, and the chosen line's context."""
 
 import html
-import itertools
 from dataclasses import replace
 from functools import partial
 
@@ -59,7 +58,8 @@ _ORDERS = {
 _FORMATS: dict[str, TextFormat] = {".csv": "csv", ".txt": "text", ".jsonl": "jsonl"}
 _ANY_CASE = "A word in quotes must match in case too, unless %c follows it"
 _KEY = '<span style="color: {}">━</span>&nbsp;{}'
-_TITLE_LETTERS, _MOST_COPIED = 36, 5_000
+_TITLE_LETTERS, _NARROWEST_CHIP = 36, 80
+_MOST_COPIED = 5_000  # lines
 
 
 class LinesPanel(ResultPanel):
@@ -164,8 +164,9 @@ class LinesPanel(ResultPanel):
         self._commands = [self.queue_action, *self.coding_menu.actions()]
 
     def _lay_out(self) -> None:
-        self.narrowed.hide()
-        self.lost.hide()
+        for chip in self.narrowed, self.lost:
+            chip.setMinimumWidth(_NARROWEST_CHIP)
+            chip.hide()
         listing = column(self.list.headings, self.list, grow=self.list, gap=0)
         left = boxed(column(listing, self.key_bar, grow=listing, gap=4))
         menus = self.columns, menu_button("Coding", "keyboard-outline", self.coding_menu)
@@ -210,7 +211,7 @@ class LinesPanel(ResultPanel):
         self.key_bar.show_column(coded)
         for command in self.coder.edit_action, self.coder.delete_action:
             command.setEnabled(result is not None and coded is not None)
-        self.lost.setVisible(bool(result and result.lost))
+        self.lost.setVisible(bool(result and result.lost) and self.narrowed.isHidden())
         if result is None:
             return
         self.lost.setText(f"{counted(len(result.lost), 'coded hit')} not found")
@@ -271,8 +272,13 @@ class LinesPanel(ResultPanel):
 
     def _copy(self) -> None:
         if (hits := self.list.hits) is not None and len(rows := self.list.selected_rows):
+            if len(rows) > _MOST_COPIED:
+                self.notice.say(
+                    f"At most {_MOST_COPIED:,} lines are copied", "bad", self.export_action
+                )
+                return
             texts = (f"{line.text} ({line.place})" for line in lines(self.project, hits[rows]))
-            QApplication.clipboard().setText("\n".join(itertools.islice(texts, _MOST_COPIED)))
+            QApplication.clipboard().setText("\n".join(texts))
 
     def _set_field(self) -> None:
         if hits := self._lines_kept():

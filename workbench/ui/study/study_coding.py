@@ -74,7 +74,8 @@ class StudyCoding(QObject):
         self._sift()
 
     def saved_as(self, name: str) -> None:
-        self.change(discards=(list_of_study(name),))
+        """The query's own list is empty now, but undoing the save would fill it again."""
+        self.change(discards=(list_of_study(name), list_of_query(self._query or "")))
 
     def leave_inherited(self) -> None:
         """Keep only the discards that were made under this query."""

@@ -150,6 +150,7 @@ class StudyWorkspace(Workspace):
         self._searcher.indexed.connect(self.documents.show_index)
         self._searcher.found.connect(self._show)
         self.lines.coding.done.connect(self._show_kept)
+        self.lines.coder.renamed.connect(self.variables.renamed)
         self.studies.saved.connect(self.lines.coding.saved_as)
         self._searcher.mistaken.connect(self._point_at)
         self._searcher.failed.connect(partial(self._show_hits, None))
