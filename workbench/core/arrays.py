@@ -11,6 +11,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 Item = TypeVar("Item", bound=Hashable)
+_AT_ONCE = 1 << 20
 
 
 class Numbering(dict[Item, int], Generic[Item]):
@@ -44,6 +45,14 @@ def among(numbers: Ints, ordered: Ints) -> Mask:
     return np.searchsorted(ordered, numbers) < np.searchsorted(ordered, numbers, "right")
 
 
+def tally(numbers: Ints, size: int) -> Ints:
+    """How often each number below `size` occurs. Unlike `np.bincount`, it makes no wide copy."""
+    counts, step = np.zeros(size, np.int64), max(_AT_ONCE, size)
+    for start in range(0, len(numbers), step):
+        counts += np.bincount(numbers[start : start + step], minlength=size)
+    return counts
+
+
 def running_count(flags: Mask) -> Ints:
     """How many flags are set before each position, and before the end."""
-    return np.concatenate([[0], np.cumsum(flags, dtype=np.int32)])
+    return np.cumsum(np.concatenate([[False], flags]), dtype=np.int32)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Mask, Numbering
+from workbench.core.arrays import Floats, Ints, Mask, Numbering, tally
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import some_of
@@ -41,6 +41,8 @@ class Coded:
 
     def counts(self, weights: Ints | Mask | None = None) -> Ints:
         """For each value, the number of items that have it, or the sum of their `weights`."""
+        if weights is None:
+            return tally(self.codes, len(self.values))
         return np.bincount(self.codes, weights, len(self.values)).astype(np.int64)
 
     def __getitem__(self, items: Ints | Mask) -> "Coded":

@@ -4,49 +4,17 @@ import numpy as np
 import pytest
 
 from benchmarks import grew_oracle
+from tests.five_trees import conllu
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.features.study import summary
 from workbench.features.study.hits import search
 from workbench.features.study.queries import tree_matcher
+from workbench.features.study.queries.completion import Completer
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.variables.finding import find_variable
 from workbench.features.study.variables.whether import holds
 from workbench.formats import read_sentences
-
-# Each word is form/lemma/UPOS/features/head/relation.
-TREES = {
-    "news": [
-        "The/the/DET/Definite=Def/4/det big/big/ADJ/Degree=Pos/4/amod "
-        "red/red/ADJ/Degree=Pos/4/amod "
-        "pump/pump/NOUN/Number=Sing/6/nsubj:pass was/be/AUX/Number=Sing|Tense=Past/6/aux:pass "
-        "mended/mend/VERB/Tense=Past|Voice=Pass/0/root by/by/ADP/_/8/case "
-        "us/we/PRON/Number=Plur/6/obl:agent ././PUNCT/_/6/punct",
-        "Seals/seal/NOUN/Number=Plur/3/nsubj:pass were/be/AUX/Tense=Past/3/aux:pass "
-        "sold/sell/VERB/Tense=Past|Voice=Pass/0/root",
-        "Yes/yes/INTJ/_/0/root",
-    ],
-    "talk": [
-        "She/she/PRON/Number=Sing/2/nsubj says/say/VERB/Number=Sing|Tense=Pres/0/root "
-        "that/that/SCONJ/_/6/mark it/it/PRON/Number=Sing/6/nsubj ’s/be/AUX/Tense=Pres/6/cop "
-        "hers/hers/PRON/Number[psor]=Sing|PronType=Int,Rel/2/ccomp",
-        "A/a/DET/_/2/det man/man/NOUN/Number=Sing/3/nsubj came/come/VERB/Tense=Past/0/root "
-        "who/who/PRON/PronType=Rel/5/nsubj saw/see/VERB/Tense=Past/2/acl:relcl "
-        "them/they/PRON/Number=Plur/5/obj %/_/SYM/_/6/goeswith",
-    ],
-}
-
-
-def conllu():
-    lines = []
-    for genre, sentences in TREES.items():
-        lines.append(f"# newdoc id = {genre}\n# meta::genre = {genre}")
-        for sentence in sentences:
-            for number, word in enumerate(sentence.split(), 1):
-                form, lemma, upos, *rest = word.split("/")
-                lines.append("\t".join([str(number), form, lemma, upos, upos[0], *rest, "_", "_"]))
-            lines.append("")
-    return "\n".join(lines) + "\n"
 
 
 @pytest.fixture
@@ -223,3 +191,34 @@ NAMED = {
 
 def test_cql_names_its_parts_and_tests_features(trees):
     assert {query: named(trees.search(query)) for query in NAMED} == NAMED
+
+
+COMPLETED = {
+    "pattern { V [up": ["pattern { V [upos"],
+    "pattern { V [upos=VERB, !Te": ["pattern { V [upos=VERB, !Tense"],
+    "pattern { V [Tense=": ["pattern { V [Tense=Past", "pattern { V [Tense=Pres"],
+    "pattern { V -[obj|aux": ["pattern { V -[obj|aux:pass"],
+    "pattern { V -[1=ns": ["pattern { V -[1=nsubj"],
+    'pattern { V.lemma = "sel': ['pattern { V.lemma = "sell"'],
+    "pattern { meta.genre = t": ["pattern { meta.genre = talk"],
+    "pattern { meta.ge": ["pattern { meta.genre"],
+    "pattern { V [] } witho": ["pattern { V [] } without { "],
+    "pattern { V [upos=VERB": [],
+    'pattern { V [form="a, u': [],
+    "pattern { length(X,": [],
+    "[dep": ["[deprel"],
+    '[word="a" & Voice=': ['[word="a" & Voice="Pass"'],
+    '[upos="NOUN|VE': ['[upos="NOUN|VERB"'],
+    '[upos="NOUN"': [],
+    '"the" <sub': ['"the" <subject'],
+    '<subject clause="m': ['<subject clause="main"'],
+    '<s genre="n': ['<s genre="news"'],
+    "up": [],
+}
+
+
+def test_names_and_values_are_completed(trees):
+    completer = Completer(trees.index)
+    offered = {typed: completer.complete(typed) for typed in COMPLETED}
+    whole = {typed: [typed[:at] + o for o in options] for typed, (at, options) in offered.items()}
+    assert whole == COMPLETED

@@ -118,7 +118,7 @@ def test_from_an_example_to_a_comparison_and_the_lines_behind_it(
 
 def test_a_mistake_is_selected_in_the_query(study):
     study.ask('[word="the"] [tga="NOUN"]')
-    assert study.query.selectedText() == 'tga="NOUN"'
+    assert study.query.textCursor().selectedText() == 'tga="NOUN"'
     assert "it has word, lemma, tag" in study.notice.text
     study.ask("the")
     assert not study.notice.text

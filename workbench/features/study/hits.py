@@ -227,7 +227,7 @@ def _search_trees(
     )
     arcs = {name: parts[dependant] for name, (_, dependant) in request.arcs.items()}
     hits = Hits(index, query.strip(), subcorpus, scope, starts, ends, reads, parts=parts, arcs=arcs)
-    return replace(hits, hint=next(iter(terms.unknown_values), ""))
+    return hits if len(hits) else replace(hits, hint=terms.unknown_value())
 
 
 def search_project(

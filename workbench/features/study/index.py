@@ -167,9 +167,16 @@ class Index:
         return Coded(self.column_values, self.analysis.column(name))
 
     def values_of(self, name: str) -> list[str]:
-        """The distinct values that one of `SEARCHED_COLUMNS` has in the corpus."""
-        column = self.column(name)
-        return [column.values[code] for code in np.flatnonzero(column.counts()).tolist() if code]
+        """The values that one of `SEARCHED_COLUMNS` has in the corpus, commonest first."""
+        if name not in self._values:
+            column = self.column(name)
+            order = np.argsort(-(counts := column.counts()), kind="stable")
+            self._values[name] = [column.values[n] for n in order.tolist() if n and counts[n]]
+        return self._values[name]
+
+    @functools.cached_property
+    def _values(self) -> dict[str, list[str]]:
+        return {}
 
     def governors(self, positions: Ints) -> Ints:
         """The position of each word's governor, or -1 for a root and where it is not known."""

@@ -46,7 +46,7 @@ def provenance(hits: Hits) -> str:
 
 
 def overview(hits: Hits) -> str:
-    return " · ".join(filter(None, (extent(hits), provenance(hits), "" if hits else hits.hint)))
+    return " · ".join(filter(None, (extent(hits), provenance(hits), hits.hint)))
 
 
 def model_name(index: Index) -> str:

@@ -24,6 +24,7 @@ from workbench.ui.study.compare_panel import ComparePanel
 from workbench.ui.study.documents_panel import DocumentsPanel
 from workbench.ui.study.examples import ExampleQueries
 from workbench.ui.study.lines_panel import LinesPanel
+from workbench.ui.study.query_box import QUERY_KEYS, QueryBox
 from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
@@ -32,7 +33,7 @@ from workbench.ui.study.study_coding import CodingResult
 from workbench.ui.study.study_variables import StudyVariables
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.subcorpus_choice import SubcorpusChoice
-from workbench.ui.widgets.controls import action, button, column, field, label, qt_position, row
+from workbench.ui.widgets.controls import action, button, column, label, row
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter
 
@@ -45,7 +46,7 @@ class StudyWorkspace(Workspace):
         super().__init__(session)
         self.hits: Hits | None = None
         self._searcher, self._writing = Searcher(self), self.worker("Writing the study")
-        self.query = self.focus_target = field("A word, a phrase, or CQL; then Enter", "magnify")
+        self.query = self.focus_target = QueryBox(self)
         self.scope, self.summary = SubcorpusChoice(session), label(role="muted", elide=True)
         self.studies = SavedStudies(session, self, lambda: self.study)
         self.variables = StudyVariables(self, lambda: self.hits)
@@ -112,7 +113,7 @@ class StudyWorkspace(Workspace):
 
     def other_keys(self) -> dict[str, str]:
         return {
-            "Down, in the query": "Go to the results",
+            **QUERY_KEYS,
             "Enter, on a line": "Correct its sentence in Annotate",
             "Enter, on a row of counts": "Show its lines",
             "A value's key, on a line": "Code the selected lines, and go on",
@@ -127,7 +128,6 @@ class StudyWorkspace(Workspace):
         return {name: getattr(self, name) for name in names}
 
     def _lay_out(self) -> None:
-        self.query.setClearButtonEnabled(True)
         self.tabs, self._first_tab = QTabWidget(), QStackedWidget()
         self.tabs.setAccessibleName("Parts of the Study workspace")
         self._first_tab.addWidget(self.examples)
@@ -141,9 +141,10 @@ class StudyWorkspace(Workspace):
         self.setLayout(column(*parts, grow=self.tabs, gap=6))
 
     def _connect(self) -> None:
-        action(self.query, "Go to the results", self._focus_results, "Down", local=True)
-        self.query.returnPressed.connect(self.search)
-        self.query.textChanged.connect(lambda text: None if text else self._search_again())
+        self.query.results_wanted.connect(self._focus_results)
+        self.query.entered.connect(self.search)
+        self.query.emptied.connect(self._search_again)
+        self._searcher.indexed.connect(self.query.show_index)
         self.scope.changed.connect(self._search_again)
         self.examples.chosen.connect(self.search)
         self.studies.study_chosen.connect(self.open_study)
@@ -214,9 +215,8 @@ class StudyWorkspace(Workspace):
     def _point_at(self, mistake: QueryError) -> None:
         self._show_hits(None)
         self.notice.fail(mistake.cause)
-        first, end = (qt_position(self.query.text(), n) for n in mistake.place)
         self.query.setFocus()
-        self.query.setSelection(first, end - first)
+        self.query.select(mistake.place)
 
     def _open_lines(self, selection: HitSelection) -> None:
         self.lines.select(selection)

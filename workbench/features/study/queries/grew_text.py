@@ -14,7 +14,6 @@ _SPACE = re.compile(r"(?:\s|%.*)*+")
 _STRING = r'"(?:\\.|[^"\\\n])*+"|[“„](?:\\.|[^“”"\\\n])*+[”“"]'
 _EXPRESSION = r"/(?:\\.|[^/\\\n])++/"
 _BARE = r"""(?:[^\s"“„\[\]{}()|,;=<>!%*^/-]|-(?![>\[]))++"""
-_STRING_OR_COMMENT = re.compile(rf"({_STRING}|(?<=[=>|\[^\s]){_EXPRESSION})|%.*")
 _OCAML_TOKEN = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
 
 
@@ -22,9 +21,9 @@ def is_tree_pattern(text: str) -> bool:
     return _BEGINNING.match(text) is not None
 
 
-def without_comments(text: str) -> str:
-    """The text with each comment blanked. The rest stays in its place."""
-    return _STRING_OR_COMMENT.sub(lambda found: found[1] or " " * len(found[0]), text)
+def syntax_alone(text: str) -> str:
+    """The text with each closed string blanked. A quotation mark that remains is an open one."""
+    return re.sub(_STRING, lambda string: "_" * len(string[0]), text)
 
 
 class Scanner:

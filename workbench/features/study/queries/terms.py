@@ -18,9 +18,10 @@ from workbench.features.study.queries.patterns import matching
 from workbench.features.study.queries.query import QueryError
 from workbench.services.fields import Coded
 
-_COLUMNS = {"upos": "upos", "xpos": "xpos", "feats": "feats", "deprel": "relations"}
-WORD_ATTRIBUTES = ("word", "lemma", "tag", *_COLUMNS, "head", "main_head")
+COLUMNS = {"upos": "upos", "xpos": "xpos", "feats": "feats", "deprel": "relations"}
+WORD_ATTRIBUTES = ("word", "lemma", "tag", *COLUMNS, "head", "main_head")
 _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}
+SPAN_ATTRIBUTES = ("head", "head_lemma", "head_tag", "clause")
 _CLAUSES = ("main", "other")
 
 
@@ -28,7 +29,7 @@ def columns_tested(query: q.Query) -> list[str]:
     """The columns of a treebank, other than lemmas, that an index needs for this query."""
     attributes = {node.attribute for node in q.nodes(query.pattern) if isinstance(node, q.Test)}
     attributes |= {"feats"} if attributes - {*WORD_ATTRIBUTES} else set()
-    return [column for attribute, column in _COLUMNS.items() if attribute in attributes]
+    return [column for attribute, column in COLUMNS.items() if attribute in attributes]
 
 
 class Terms:
@@ -75,9 +76,9 @@ class Terms:
                 return self._any_matching(test, self._index.lemmas, "|")
             case "tag" | "pos":
                 return self._index.tagged(self.tags_meant(test))
-            case name if name in _COLUMNS:
-                self.parts.add(PART_OF[_COLUMNS[name]])
-                return self._matching(test, self._index.column(_COLUMNS[name]))
+            case name if name in COLUMNS:
+                self.parts.add(PART_OF[COLUMNS[name]])
+                return self._matching(test, self._index.column(COLUMNS[name]))
             case "head" | "main_head":
                 return self._head_test(test)
             case name if is_feature(self._index, name):
@@ -123,7 +124,7 @@ class Terms:
             words = self._word_test(replace(test, attribute=_OF_THE_HEAD[test.attribute]))
             return words[spans["head"]] & (spans["head"] != NO_HEAD)
         if test.attribute != "clause":
-            known = "head, head_lemma, head_tag and clause"
+            known = ", ".join(SPAN_ATTRIBUTES)
             raise QueryError(f"a span has no “{test.attribute}”; it has {known}", test.place)
         if not (wanted := matching(test, _CLAUSES, "")).any():
             raise QueryError('a clause is "main" or "other"', test.place)

@@ -2,12 +2,14 @@
 
 import difflib
 import functools
+import itertools
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask, Numbering
+from workbench.core.wording import shortened
 from workbench.corpus.checked import TAGS
 from workbench.features.study.index import PART_OF, TREES, Index
 from workbench.features.study.queries import request as r
@@ -19,6 +21,7 @@ from workbench.services.fields import NO_VALUE, Coded
 
 WORD_FEATURES = ("form", "lemma", "upos", "xpos", "tag")
 _ANCHOR_FORM = "__0__"  # Grew gives its anchor this form, and no other feature.
+_FEW_VALUES = 1_000  # Among more, a like spelling is seldom what was meant.
 _INSTEAD = {
     **dict.fromkeys(("word", "textform", "wordform"), "write form"),
     **dict.fromkeys(("pos", "cat"), "write upos, xpos or tag"),
@@ -43,8 +46,6 @@ class TreeTerms:
         self._strings = Numbering(NO_VALUE)
         self.parts = self._terms.parts
         """The parts of the analysis that the request reads."""
-        self.unknown_values: list[str] = []
-        """A sentence for each value that is asked for and that the corpus never has."""
         self.tests: dict[r.FeatureTest, Lookup] = {}
         self.values: dict[r.Feature, Lookup] = {}  # equal values have one number, and none has 0
         self.fields: dict[r.FieldClause, Mask] = {}  # by sentence
@@ -71,6 +72,21 @@ class TreeTerms:
                 allowed &= np.all(own, axis=0) != block.negated
         return allowed
 
+    def unknown_value(self) -> str:
+        """Names a value that the request asks for and the corpus never has, or is empty."""
+        asked = [(test, self._column(test.feature)) for test in self.tests]
+        for clause in self.fields:
+            feature = clause.test.feature
+            asked.append((clause.test, self._terms.field(feature.name, feature.place)))
+        for test, column in asked:
+            if test.negated or not test.values or test.feature.name == "tag":
+                continue
+            known = [*itertools.compress(column.values, column.counts())]
+            if any(known) and "l" in test.values[0].flags and not self._passing(test, known).any():
+                what = "relation" if test.feature.of_arc else test.feature.name
+                return _lacking(what, test.values[0].pattern, known)
+        return ""
+
     def _decided(self, test: r.FeatureTest) -> Lookup:
         column = self._column(test.feature)
         if test.feature.name == "tag" and test.values:  # A tag takes in its fine tags.
@@ -89,18 +105,7 @@ class TreeTerms:
         fits = [matching(value, values, "") for value in test.values if "l" not in value.flags]
         if literal:
             fits.append(matching(literal[0], values, "", [value.pattern for value in literal]))
-        is_listed = np.any(fits, axis=0) & present
-        if literal and not is_listed.any() and not test.negated:
-            self._note_unknown(test.feature, literal[0].pattern, values)
-        return np.asarray(present & (is_listed != test.negated))
-
-    def _note_unknown(self, feature: r.Feature, value: str, known: list[str]) -> None:
-        alike = [each for each in known if each.casefold() == value.casefold()]
-        if not alike and feature.name not in ("form", "lemma"):
-            alike = difflib.get_close_matches(value, set(known[:5_000]), 1, 0.7)
-        what = "relation" if feature.of_arc else feature.name
-        advice = f"; did you mean “{alike[0]}”?" if alike else ""
-        self.unknown_values.append(f"No {what} in the corpus is “{value}”{advice}")
+        return np.asarray(present & (np.any(fits, axis=0) != test.negated))
 
     def _column(self, feature: r.Feature) -> Coded:
         """The feature's value at each position, or `NO_VALUE` where a word lacks it."""
@@ -112,7 +117,7 @@ class TreeTerms:
         index, name = self._index, feature.name
         if feature.of_arc:
             self.parts.add(TREES)
-            labels = self._own_values("relations")
+            labels = index.column("relations")
             return replace(labels, values=[_of_label(label, name) for label in labels.values])
         if name == "form":
             return Coded([_ANCHOR_FORM, *index.vocabulary.forms[1:]], index.words)
@@ -124,18 +129,13 @@ class TreeTerms:
             return Coded([NO_VALUE, *coarse], index.analysis.tags)
         if name in ("upos", "xpos"):
             self.parts.add(PART_OF[name])
-            return self._own_values(name)
+            return index.column(name)
         if not is_feature(index, name):
             known = ", ".join([*WORD_FEATURES, *feature_names(index)])
             advice = _INSTEAD.get(name, f"a word has {known}, and the MISC column is not searched")
             raise QueryError(f"the feature “{name}” is not supported here; {advice}", feature.place)
         self.parts.add(PART_OF["feats"])
         return feature_column(index, name)
-
-    def _own_values(self, name: str) -> Coded:
-        """Columns share their list of values, so those of the others are blanked."""
-        column, own = self._index.column(name), set(self._index.values_of(name)) - {"_"}
-        return replace(column, values=[v if v in own else NO_VALUE for v in column.values])
 
     @functools.cached_property
     def _lemmas(self) -> Coded:
@@ -148,6 +148,14 @@ class TreeTerms:
         found = index.lemmas
         is_given = np.repeat(has_lemmas, index.lengths + 1)
         return Coded([*forms, *found.values], np.where(is_given, given, found.codes + len(forms)))
+
+
+def _lacking(what: str, value: str, known: list[str]) -> str:
+    alike = [each for each in known if each.casefold() == value.casefold()]
+    if not alike and len(known) < _FEW_VALUES:
+        alike = difflib.get_close_matches(value, known, 1, 0.7)
+    advice = f"; did you mean “{alike[0]}”?" if alike else ""
+    return f"no {what} in the corpus is “{shortened(value, 40)}”{advice}"
 
 
 def _of_label(label: str, feature: str) -> str:

@@ -1,0 +1,55 @@
+"""Projects of millions of words, made cheaply by copying the rows of EWT's training set.
+
+The first copy is checked, and every copy has its trees as its parses. Each copy respells the rare
+words, so that the vocabulary grows as a real one does.
+"""
+
+import json
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.common import treebank
+from workbench.core.steps import finish
+from workbench.corpus.sentence import fingerprint
+from workbench.store.changes import Topic
+from workbench.store.project import Project
+from workbench.store.rows import pack
+
+WORDS_IN_A_COPY = 205_000
+_ANALYSIS = "kind, tags, fine_tags, spans, lemmas, upos, xpos, feats, governors, relations"
+
+
+def build(path: Path, copies: int) -> None:
+    sentences = [
+        replace(s, document_metadata={"genre": s.document.partition("-")[0]}, source=None)
+        for s in treebank("ewt-ud-train")
+    ]
+    counts = Counter(word for sentence in sentences for word in sentence.words)
+    with Project.create(path) as project:
+        ids = list(finish(project.sentences.add(sentences)))
+        layer = finish(project.parses.add("trees", {}, [])).id
+        with project.history.edit("Copy", Topic.SENTENCES, undoable=False) as sql:
+            documents = sql.execute("SELECT name, metadata FROM documents").fetchall()
+            for copy in range(copies):
+                ending, shift = f"x{copy}" if copy else "", copy * len(ids)
+                words = [[w + ending * (counts[w] == 1) for w in s.words] for s in sentences]
+                if copy:
+                    sql.executemany(
+                        "INSERT INTO documents (name, metadata) VALUES (?, ?)",
+                        ((f"{name}-{copy}", metadata) for name, metadata in documents),
+                    )
+                    sql.executemany(
+                        "INSERT INTO sentences (id, position, words, text, document) "
+                        "VALUES (?1, ?1, ?2, ?3, ?4)",
+                        (
+                            (n + shift, pack(own), " ".join(own), f"{s.document}-{copy}")
+                            for n, own, s in zip(ids, words, sentences, strict=True)
+                        ),
+                    )
+                sql.execute(
+                    f"INSERT INTO parses (layer, sentence, wording, {_ANALYSIS}, gamma, confidence,"
+                    f" rules_relaxed) SELECT ?, sentence + ?, value, {_ANALYSIS}, 0, 1, 0 "
+                    "FROM json_each(?) CROSS JOIN annotations ON sentence = key + 1",
+                    (layer, shift, json.dumps([fingerprint(own) for own in words])),
+                )
