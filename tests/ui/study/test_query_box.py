@@ -57,7 +57,11 @@ def test_what_is_typed_is_completed_and_enter_still_searches(study, settle, qtbo
     type_("pattern {", key.Key_Return)
     type_("V [up", key.Key_Tab)
     type_("=VERB]; V -[nsubj")
-    assert box.popup.model().stringList() == ["nsubj", "nsubj:pass"]
+    offered = box.popup.model()
+    assert [offered.index(n, 0).data() for n in range(offered.rowCount())] == [
+        "nsubj",
+        "nsubj:pass",
+    ]
     screenshot(box.popup, "study-completion")
     type_("", key.Key_Down, key.Key_Down, key.Key_Return)
     type_("]-> S; S.Number = ", key.Key_Escape)
