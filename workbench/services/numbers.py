@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,20 @@ _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9]\d{0,14})(?:\.\d+)?|\.\d+)(?:[eE][+-]\d
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _RANGE = re.compile(r"(.*?)\.\.(.*)|(.*?\d)\s*[-–](.+)")
 _SPACE_IN_DIGITS = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")
+
+
+class WrittenNumber(float):
+    """A cell that sorts as a number, and is shown as it was written."""
+
+    text: str
+
+    def __new__(cls, number: float, text: str) -> Self:
+        cell = super().__new__(cls, number)
+        cell.text = text
+        return cell
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def read_numbers(texts: Sequence[str]) -> Floats | None:

@@ -12,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.study.exports import tidy_texts
+from workbench.features.study.field_views import document_table
 from workbench.features.study.statistics.counts import CountSettings, frequencies
 from workbench.features.study.statistics.cross_table import count
 from workbench.features.study.studies import Study, save_study, studies
@@ -300,3 +301,14 @@ def test_the_tidy_table_has_the_context_and_a_column_for_each_variable(corpus, h
             "1",
         )
         assert row["age"] == made.age.replace("NA", "")
+
+
+def test_a_field_s_numbers_sort_by_size_and_reach_r_as_numbers(make_corpus):
+    written = ["10", "1.10", "−2", "1.1", "3,25", "?"]
+    corpus = make_corpus(
+        *(Sentence(("x",), document=n, document_metadata={"n": n}) for n in written)
+    )
+    cells = [row[-1] for row in document_table(corpus.index, None).rows[:-1]]
+    assert list(map(str, sorted(cells))) == ["−2", "1.10", "1.1", "3,25", "10"]
+    rows = csv.DictReader(tidy_texts(corpus.project, corpus.search("x")))
+    assert [row["n"] for row in rows] == ["10", "1.10", "-2", "1.1", "3.25", ""]

@@ -5,8 +5,9 @@ import numpy as np
 from workbench.core.wording import shortened
 from workbench.corpus.folding import fold
 from workbench.features.study.index import Index
-from workbench.reporting.figures import Column, Table
-from workbench.services.fields import DOCUMENT, NO_VALUE, Fields
+from workbench.reporting.figures import Cell, Column, Table
+from workbench.services.fields import DOCUMENT, NO_VALUE, Coded, Fields
+from workbench.services.numbers import WrittenNumber, read_numbers
 from workbench.services.subcorpora import Subcorpus
 
 MOST_DOCUMENTS = 20_000
@@ -36,16 +37,26 @@ def document_table(index: Index, subcorpus: Subcorpus | None, text: str = "") ->
     named = dict(
         sorted(named.items(), key=lambda item: (len(item[1].values) < 2, len(item[1].values)))
     )
-    cells = [[own.values[code] or None for code in own.codes.tolist()] for own in named.values()]
+    cells = list(map(_cells, named.values()))
     sizes = documents.counts().tolist(), documents.counts(index.lengths).tolist()
     rows = [
         row
         for row, wanted in zip(
             zip(documents.values, *sizes, *cells, strict=True), inside, strict=True
         )
-        if wanted and any(sought in fold(cell) for cell in row if isinstance(cell, str))
+        if wanted
+        and any(sought in fold(str(cell)) for cell in row if isinstance(cell, str | WrittenNumber))
     ]
     cut = f"The first {MOST_DOCUMENTS:,} of {len(rows):,}." if len(rows) > MOST_DOCUMENTS else ""
     columns = (Column("Document"), Column("Sentences", 0), Column("Tokens", 0), *map(Column, named))
     del rows[MOST_DOCUMENTS:]
     return Table("Documents", columns, rows, cut, [row[0] for row in rows])
+
+
+def _cells(field: Coded) -> list[Cell]:
+    """The values of a numeric field sort as numbers."""
+    distinct: list[Cell] = [text or None for text in field.values]
+    if (amounts := read_numbers(field.values)) is not None:
+        for code in np.flatnonzero(~np.isnan(amounts)).tolist():
+            distinct[code] = WrittenNumber(amounts[code], field.values[code])
+    return [distinct[code] for code in field.codes.tolist()]

@@ -1,6 +1,7 @@
 """The tidy table: a row for each hit, with its place, its context and each variable's value."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ from workbench.features.study.variables.of_fields import field_variable
 from workbench.features.study.variables.variable import Values, Variable
 from workbench.reporting.figures import Cell
 from workbench.services.fields import DOCUMENT, Coded
+from workbench.services.numbers import WrittenNumber
 from workbench.store.project import Project
 
 _PLACE_COLUMNS = (
@@ -42,6 +44,7 @@ _TEXT_COLUMNS = ("left", "hit", "right", "sentence_text", "previous_sentence", "
 FIXED_COLUMNS = (*_PLACE_COLUMNS, *_OF_THE_HIT, *_TEXT_COLUMNS, ID_COLUMN)
 """Those that every tidy table begins with."""
 _BATCH = 2_000
+_ENDS_IN_ZERO = re.compile(r"-?[0-9]+\.[0-9]*0")
 
 
 def tidy_rows(project: Project, hits: Hits) -> Iterator[Sequence[Cell]]:
@@ -68,12 +71,16 @@ def cells(hits: Hits, variable: Variable) -> list[Cell]:
 def _cells(values: Values | Coded) -> list[Cell]:
     distinct: list[Cell] = [text or None for text in values.values]
     if isinstance(values, Values) and values.amounts is not None:
-        distinct = list(map(_number, values.amounts.tolist()))
+        distinct = list(map(_number, values.amounts.tolist(), values.values))
     return list(map(distinct.__getitem__, values.codes.tolist()))
 
 
-def _number(amount: float) -> Cell:
-    return None if math.isnan(amount) else int(amount) if amount == int(amount) else amount
+def _number(amount: float, text: str) -> Cell:
+    if math.isnan(amount):
+        return None
+    if _ENDS_IN_ZERO.fullmatch(text):  # Section 1.10 is not section 1.1.
+        return WrittenNumber(amount, text)
+    return int(amount) if amount == int(amount) else amount
 
 
 def _places(hits: Hits) -> list[list[Cell]]:

@@ -78,6 +78,7 @@ class ResultPanel(Panel):
 
     def change(self, **settings: object) -> None:
         self.settings = replace(self.settings, **settings)
+        self._working.stop()  # The result under way would bring its old settings back.
         self.invalidate()
 
     def rename_variable(self, old: str, new: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from workbench.features.study.variables.finding import find_variable
 from workbench.features.study.variables.variable import Kind, Values, Variable
 from workbench.reporting.figures import Axis, Cell, Column, Figure, Series, Table
 from workbench.services.fields import NO_VALUE, Coded, shown_value
+from workbench.services.numbers import WrittenNumber
 
 MOST_ROWS = 2_000
 """The most rows that a table has in the window or in a report."""
@@ -48,20 +49,6 @@ class CountSettings:
     by: str = "hit.word"
     across: str | None = None  # a second variable, whose values are the columns
     unit: str | None = None  # by default, a field alone is counted per million, and others as hits
-
-
-class _Number(float):
-    """A cell that sorts as a number, and is shown as it was written."""
-
-    text: str
-
-    def __new__(cls, number: float, text: str) -> Self:
-        cell = super().__new__(cls, number)
-        cell.text = text
-        return cell
-
-    def __str__(self) -> str:
-        return self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +90,7 @@ class Tally:
         text, amounts = self.values.values[code], self.values.amounts
         if self.variable.kind is not Kind.NUMBER or amounts is None or np.isnan(amounts[code]):
             return shown_value(text)
-        return _Number(amounts[code], text)
+        return WrittenNumber(amounts[code], text)
 
     def selection(self, code: int) -> HitSelection:
         return selection_of(self.hits, (self, code))
