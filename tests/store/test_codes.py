@@ -7,6 +7,7 @@ from workbench.core.steps import finish
 from workbench.corpus import editing
 from workbench.corpus.anchors import Anchors, Place, letter_bounds, letters_of
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.tokens import Token, from_tokens
 from workbench.features.annotate.revising import revise
 from workbench.store.changes import Topic
 from workbench.store.codes import Code
@@ -94,6 +95,19 @@ def test_a_respelled_word_keeps_its_place_and_another_word_does_not_inherit_it(p
     after = places(project)
     assert after["receieved"] == before["recieved"]
     assert after["letter"] not in before.values()
+
+
+def test_a_token_that_a_new_split_reads_otherwise_moves_no_other_word(project):
+    [number] = add(project, "il parle du vin ancien")
+    before, old = places(project), project.sentences[number]
+    tokens = [Token(word, ("de", "le") if word == "du" else (word,)) for word in old.words]
+    new = from_tokens(tokens, old.written)
+    with project.history.edit("Split"):
+        project.sentences.reword(number, new)
+        project.codes.follow_split([old], {number: new})
+    after = places(project)
+    assert {word for word in after if after[word] in before.values()} == set(before) - {"du"}
+    assert after["vin"] == before["vin"] and after["de"] != after["le"]
 
 
 @pytest.mark.parametrize("text", ["s12w4n3", "s0w0n2s12w4n3w9n1t2"])

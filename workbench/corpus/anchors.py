@@ -6,12 +6,14 @@ that sentence's letters. Spaces do not count, so dividing the words otherwise ch
 
 import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.corpus.editing import Revised
+from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
+from workbench.corpus.tokens import tokens_of
 
 LETTERS = 10**8
 """The addresses that each sentence has. Those of sentence 0 are for words typed in later."""
@@ -149,3 +151,35 @@ class Anchors:
                 start = fresh(len(letters))
                 stretches.append(Stretch(len(letters), start, start + len(letters)))
         return Anchors.of(stretches)
+
+    def resplit(
+        self, old: Sequence[Sentence], new: Sequence[Sentence], fresh: Callable[[int], int]
+    ) -> list["Anchors"]:
+        """Those of each of `new`, which are the text of `old` cut into other sentences and words.
+
+        Their letters differ only where a token is read otherwise, as “du” may become “de le”.
+        """
+        ours, theirs = _letters_by_written(old), _letters_by_written(new)
+        before, after = (letters_of(w for s in each for w in s.words) for each in (old, new))
+        shared = [(ours[end], theirs[end]) for end in ours if end in theirs]
+        stretches = []
+        for (a, c), (b, d) in itertools.pairwise([*shared, (len(before), len(after))]):
+            if before[a:b] == after[c:d]:
+                stretches += self.cut(a, b)
+            else:
+                start = fresh(d - c)
+                stretches.append(Stretch(d - c, start, start + d - c))
+        whole, bounds = Anchors.of(stretches), letter_bounds(letters_of(s.words) for s in new)
+        return [Anchors.of(whole.cut(*extent)) for extent in itertools.pairwise(bounds)]
+
+
+def anchors_of(edited: Mapping[int, Anchors], number: int, words: Sequence[str]) -> Anchors:
+    """Those of the sentence with this id and these words. `edited` has those that are stored."""
+    return edited.get(number) or Anchors.unedited(number, len(letters_of(words)))
+
+
+def _letters_by_written(sentences: Sequence[Sentence]) -> dict[int, int]:
+    """At each edge of a token: the letters of the words before it, by those of the written text."""
+    tokens = [token for sentence in sentences for token in tokens_of(sentence)]
+    written = letter_bounds(token.written for token in tokens)
+    return dict(zip(written, letter_bounds("".join(token.words) for token in tokens), strict=True))

@@ -1,10 +1,11 @@
 """What has been said of hits by hand. A code is kept under the addresses of its hit's words."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.corpus.anchors import Anchors, Place, Stretch, letters_of
+from workbench.corpus.anchors import LETTERS, Anchors, Place, Stretch, anchors_of
 from workbench.corpus.editing import Revised
 from workbench.corpus.sentence import Sentence
 from workbench.store.database import Database
@@ -31,6 +32,7 @@ class Codes:
 
     def __init__(self, database: Database, values: Values) -> None:
         self._database, self._values = database, values
+        self._kept_heirs: tuple[object, Mapping[int, Sequence[tuple[int, Anchors]]]] = None, {}
 
     def of(self, variables: Iterable[str], coder: str = OWN) -> list[Code]:
         """The codes in these variables, the latest last."""
@@ -80,17 +82,35 @@ class Codes:
                 for row in stored
             }
 
+    def homes(self, places: Iterable[Place]) -> dict[Place, int]:
+        """For each place, the id of the sentence that has its words, or else last had them."""
+        heirs, found = self._heirs(), {}
+        for place in places:
+            origins = [first // LETTERS for first, _ in place.runs]
+            moved = (n for o in origins for n, own in heirs.get(o, ()) if own.letters(place.runs))
+            found[place] = next(moved, max(origins, default=0))
+        return found
+
     def follow(self, old: Sequence[Sentence], parts: Mapping[int, Revised]) -> None:
-        """The sentences `old` become `parts`, by id. Each code goes where its first word goes."""
-        ids = [sentence.id or 0 for sentence in old]
-        edited, codes = self.anchors(ids), self.in_sentences(ids)
-        before = Anchors.of(
-            stretch
-            for number, sentence in zip(ids, old, strict=True)
-            for stretch in (edited.get(number) or _unedited(number, sentence)).stretches
-        )
-        words = [word for sentence in old for word in sentence.words]
+        """An edit has made `parts`, by id, of the neighbouring sentences `old`."""
+        before, words = self._joined(old), [word for sentence in old for word in sentence.words]
         after = {n: before.revised(words, part, self._fresh) for n, part in parts.items()}
+        self._move(old, after)
+
+    def follow_split(self, old: Sequence[Sentence], new: Mapping[int, Sentence]) -> None:
+        """The text of the sentences `old` has been split again into `new`, by id."""
+        after = self._joined(old).resplit(old, list(new.values()), self._fresh)
+        self._move(old, dict(zip(new, after, strict=True)))
+
+    def _joined(self, sentences: Sequence[Sentence]) -> Anchors:
+        edited = self.anchors(sentence.id or 0 for sentence in sentences)
+        each = (anchors_of(edited, s.id or 0, s.words) for s in sentences)
+        return Anchors.of(stretch for anchors in each for stretch in anchors.stretches)
+
+    def _move(self, old: Sequence[Sentence], after: Mapping[int, Anchors]) -> None:
+        """Each code goes to the first of the new sentences that has any of its words."""
+        ids = [sentence.id or 0 for sentence in old]
+        codes = self.in_sentences(ids)
 
         def home(code: Code) -> int:
             place = Place.read(code.words)
@@ -100,11 +120,26 @@ class Codes:
         self.put([code._replace(sentence=home(code)) for code in codes])
         self.put(
             [
-                Code(number, "", _ANCHORS, OWN, pack(anchors.stretches))
-                for number, anchors in after.items()
-                if anchors != _unedited(number, parts[number].sentence)
+                Code(number, "", _ANCHORS, OWN, pack(own.stretches))
+                for number, own in after.items()
+                if own != Anchors.unedited(number, sum(each.letters for each in own.stretches))
             ]
         )
+
+    def _heirs(self) -> Mapping[int, Sequence[tuple[int, Anchors]]]:
+        """By a sentence's id, the edited ones that have letters of it.
+
+        They are kept, since each key that codes asks, and a new split may edit thousands.
+        """
+        query = "SELECT count(*), total(id), total(checksum) FROM codes WHERE variable = ?"
+        with self._database.lock:
+            if (stamp := self._database.rows(query, (_ANCHORS,))) != self._kept_heirs[0]:
+                heirs = defaultdict[int, list[tuple[int, Anchors]]](list)
+                for number, anchors in self.anchors().items():
+                    for origin in {stretch.first // LETTERS for stretch in anchors.stretches}:
+                        heirs[origin].append((number, anchors))
+                self._kept_heirs = stamp, heirs
+            return self._kept_heirs[1]
 
     def _fresh(self, count: int) -> int:
         first = int(self._values.get(_TYPED_LETTERS) or 0)
@@ -114,7 +149,3 @@ class Codes:
     def _read(self, condition: str, *values: object) -> list[Code]:
         query = f"SELECT {_COLUMNS} FROM codes WHERE {condition} ORDER BY id"
         return list(map(Code._make, self._database.rows(query, values)))
-
-
-def _unedited(number: int, sentence: Sentence) -> Anchors:
-    return Anchors.unedited(number, len(letters_of(sentence.words)))

@@ -155,10 +155,10 @@ class Sentences:
     def untouched(self) -> frozenset[int]:
         """The ids of the sentences of running text that nobody has worked on.
 
-        They have no annotation, mark, note or code, and no other parser's analysis.
+        They have no annotation, mark or note, and no other parser's analysis.
         """
         attached = (
-            "SELECT sentence FROM annotations UNION SELECT sentence FROM codes "
+            "SELECT sentence FROM annotations "
             "UNION SELECT id FROM sources UNION SELECT sentence FROM parses "
             "WHERE layer IN (SELECT id FROM layers WHERE name IS NOT NULL)"
         )

@@ -5,6 +5,13 @@ from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.languages.resplitting import split_again
+from workbench.features.study.coding.columns import CodedColumn, save_column
+from workbench.features.study.coding.edits import set_code
+from workbench.features.study.coding.places import hit_ids, hit_places
+from workbench.features.study.coding.sheets import places_of_ids
+from workbench.features.study.running import run_study
+from workbench.features.study.studies import Study
+from workbench.features.study.variables.finding import find_variable
 from workbench.formats import read_text
 from workbench.languages import get_language
 from workbench.store.backups import backups_of
@@ -45,6 +52,22 @@ def test_sentences_are_joined_and_cut_but_a_heading_stays_and_undo_restores_all(
     assert finish(split_again(fest)).before == 0
     fest.history.undo()
     assert list(fest.sentences) == before
+
+
+def test_codes_and_ids_stay_on_their_words(fest):
+    def found():
+        hits = finish(run_study(fest, Study("Fest|August|endet|Kommt|lohnt"))).kept
+        unchecked = hits[hits.index.fields.documents.codes[hits.sentences] == 0]
+        return unchecked, find_variable(hits, "kind").of(unchecked).texts(), hit_ids(unchecked)
+
+    save_column(fest, CodedColumn.of("kind", [(value, "") for value in "abcdef"]))
+    hits, _, ids = found()
+    for place, value in zip(hit_places(hits), "abcdef", strict=True):
+        set_code(fest, [place], "kind", value)
+    assert finish(split_again(fest)).before == 5
+    assert found()[1:] == (list("abcdef"), ids)
+    set_code(fest, places_of_ids(fest, ids[-1:]), "kind", "a")
+    assert found()[1] == list("abcdea")
 
 
 @pytest.mark.parametrize("work", ["note", "colleague", "field"])

@@ -51,9 +51,9 @@ def split_again(project: Project) -> Steps[Resplit]:
         with project.history.edit(LABEL, *CORPUS, bulky=True):
             if not store.untouched().issuperset(s.id for old, _ in changes for s in old):
                 raise WorkbenchError("the text has changed meanwhile; try again")
-            store.delete([sentence.id or 0 for old, new in changes for sentence in old[len(new) :]])
             for old, new in changes:
                 _replace(project, old, new)
+            store.delete([sentence.id or 0 for old, new in changes for sentence in old[len(new) :]])
     before, after = (sum(len(change[side]) for change in changes) for side in (0, 1))
     return Resplit(before, after, len(ids) - len(free))
 
@@ -99,9 +99,11 @@ def _wording(sentence: Sentence) -> tuple[object, ...]:
 
 
 def _replace(project: Project, old: Sequence[Sentence], new: Sequence[Sentence]) -> None:
-    """The new sentences take the ids of the old ones, as far as those go."""
-    number = 0
+    """The new sentences take the ids of the old ones, as far as those go. Codes follow."""
+    number, stored = 0, {}
     for place, sentence in enumerate(new):
         number = (old[place].id or 0) if place < len(old) else project.sentences.repeat(number)
         placed = replace(sentence, document=old[0].document, metadata=old[0].metadata)
         project.sentences.reword(number, placed)
+        stored[number] = placed
+    project.codes.follow_split(old, stored)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.corpus.anchors import Place, letter_bounds, letters_of, overlap
+from workbench.corpus.anchors import Place, anchors_of, letter_bounds, letters_of, overlap
 from workbench.corpus.sentence import Sentence
-from workbench.features.study.coding.places import anchors_of, hit_id, hit_places, letters_at
+from workbench.features.study.coding.places import hit_id, hit_places, letters_at
 from workbench.features.study.hits import Hits
 from workbench.store.project import Project
 

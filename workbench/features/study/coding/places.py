@@ -3,13 +3,12 @@
 import hashlib
 import re
 import string
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.corpus.anchors import LETTERS, Anchors, Place, letter_bounds, letters_of
+from workbench.corpus.anchors import LETTERS, Place, anchors_of, letter_bounds, letters_of
 from workbench.corpus.spans import Span
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import Index
@@ -58,24 +57,10 @@ def words_of(index: Index, sentence: int) -> list[str]:
     return list(map(index.vocabulary.forms.__getitem__, index.words[start : end - 1].tolist()))
 
 
-def anchors_of(edited: Mapping[int, Anchors], number: int, words: Sequence[str]) -> Anchors:
-    return edited.get(number) or Anchors.unedited(number, len(letters_of(words)))
-
-
 def homes(project: Project, places: Iterable[Place]) -> dict[Place, int]:
     """The id of the sentence that now has each place's words, if there is one."""
-    edited, heirs = project.codes.anchors(), defaultdict[int, list[int]](list)
-    for number, anchors in edited.items():
-        for origin in {stretch.first // LETTERS for stretch in anchors.stretches}:
-            heirs[origin].append(number)
-    found, present = {}, project.sentences.catalogue.places
-    for place in places:
-        origins = [first // LETTERS for first, _ in place.runs]
-        moved = (n for origin in origins for n in heirs[origin] if edited[n].letters(place.runs))
-        stayed = (origin for origin in origins if origin and present.of(origin) is not None)
-        if home := next(moved, None) or next(stayed, None):
-            found[place] = home
-    return found
+    present, found = project.sentences.catalogue.places, project.codes.homes(places)
+    return {place: number for place, number in found.items() if present.of(number) is not None}
 
 
 def twins(hits: Hits) -> Ints:
