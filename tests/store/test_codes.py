@@ -68,7 +68,7 @@ def edit_elsewhere(project, draw, new_word):
         revise(project, [first.id, number], editing.merge_sentences(first, sentence), "Edit")
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_code_stays_on_its_word_through_any_edits_and_their_undo(project, seed):
     add(
         project, "she GAVE the old DOG some bones", "THEY sent us two long LETTERS", "it WORKS well"

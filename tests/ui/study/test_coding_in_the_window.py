@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.toy_datives import QUERY, datives
-from workbench.features.study.coding.columns import coded_columns
+from workbench.features.study.coding.columns import CodedColumn, coded_columns, save_column
 from workbench.features.study.studies import find_study
 from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.finding import find_variable
+from workbench.ui.study import line_coder
 from workbench.ui.widgets.controls import choose
 
 
@@ -93,6 +94,38 @@ def test_lines_are_coded_and_discarded_key_by_key(coding, press, settle, screens
     settle()
     lemmas = values(coding, "R.lemma")
     assert [code == "animal" for code in values(coding)] == [each == lemmas[5] for each in lemmas]
+
+
+def test_columns_are_changed_and_many_lines_are_coded_at_once(coding, press, settle, monkeypatch):
+    monkeypatch.setattr(line_coder, "MANY", 10)  # More are coded on a worker.
+    press("Ctrl+A", "T")
+    settle()
+    press("Ctrl+A", "Del")
+    settle()
+    assert (len(coding.hits), coding.lines.list.count) == (0, 32)
+    coding.lines.coder.restore_action.trigger()
+    coding.counts.change(by="animacy")
+    settle()
+    coding.lines.coder.edit_action.trigger()
+    dialog = coding.dialog()
+    dialog.name.setText("alive")
+    for box, value in zip(dialog.values, ("yes", "yes", "no"), strict=False):
+        box.setText(value)
+    dialog.main_button.click()
+    coding.back()
+    assert values(coding, coding.counts.settings.by) == ["no"] * 32
+
+    save_column(coding.project, CodedColumn.of("given", [("old", ""), ("new", "")]))
+    menu = coding.lines.columns.menu()
+    for name in "given", "alive":
+        menu.aboutToShow.emit()
+        next(entry for entry in menu.actions() if entry.text() == name).trigger()
+        settle()
+        if name == "given":
+            coding.lines.list.go_to(0)
+            press("N", "Left", "H")
+            assert (shown(coding, 0)[:2], shown(coding, 1)[:2]) == (["no", "yes"], ["new", ""])
+    assert [column.name for column in coding.lines.list.columns] == ["given"]
 
 
 def test_the_lines_behind_a_count_stay_put_while_they_are_coded(coding, press, settle):

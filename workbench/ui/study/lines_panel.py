@@ -145,7 +145,11 @@ class LinesPanel(ResultPanel):
             self, "Correct in Annotate (Enter)", self._correct, "", "pencil-outline"
         )
         self.queue_action = action(
-            self, "Check all these &hits in Annotate", self._queue, "Ctrl+Return", "playlist-edit"
+            self,
+            "Check all these &hits in Annotate",
+            self._queue,
+            "Ctrl+Return; Ctrl+Enter",
+            "playlist-edit",
         )
         self.export_action = action(self, "Export &lines…", self._export, "", "tray-arrow-down")
         self.field_action = action(

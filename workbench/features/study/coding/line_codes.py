@@ -68,11 +68,6 @@ def with_same_lemma(hits: Hits, row: int, part: str = "") -> Ints:
 
     Without such a part, it goes by the head's lemma or, if a hit has no head, by all the lemmas.
     """
-    if part in hits.parts:
-        names = [f"{part}.lemma"]
-    elif hits.is_of_parts:
-        names = [f"{name}.lemma" for name in hits.parts]
-    else:
-        names = ["hit.lemma" if hits.heads[row] == NO_HEAD else "hit.head_lemma"]
-    lemmas = np.array([find_variable(hits, name).of(hits).codes for name in names])
-    return np.flatnonzero((lemmas == lemmas[:, [row]]).all(axis=0))
+    of_the_hit = "hit.lemma" if hits.heads[row] == NO_HEAD else "hit.head_lemma"
+    lemmas = find_variable(hits, f"{part}.lemma" if part in hits.parts else of_the_hit).of(hits)
+    return np.flatnonzero(lemmas.codes == lemmas.codes[row])

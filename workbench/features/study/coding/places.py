@@ -71,7 +71,7 @@ def twins(hits: Hits) -> Ints:
     if not hits.is_of_parts or len(hits.parts) < 2 or not len(hits):
         return numbers
     roles = np.array(list(hits.parts.values()))
-    words = _distinct_words(roles)
+    words = np.sort(hits.named_words()).T
     order = np.lexsort([*roles[::-1], *words])
     is_new = np.append(True, (np.diff(words[:, order]) != 0).any(axis=0))
     rows = np.arange(len(hits))
@@ -84,8 +84,8 @@ def hit_lots(hits: Hits, seed: int) -> Ints:
 
     So a hit keeps its lot when other hits come or go, and a sample that has been coded stays.
     """
-    ends = np.array([hits.starts, hits.ends - 1])
-    words = _distinct_words(np.array(list(hits.parts.values())) if hits.is_of_parts else ends)
+    lasts = np.where(hits.ends - hits.starts > 1, hits.ends - 1, -1)
+    words = hits.named_words().T if hits.is_of_parts else np.array([hits.starts, lasts])
     salt = _scrambled(np.array([seed % 2**64], np.uint64))
     lots = twins(hits).astype(np.uint64)
     for positions in words:
@@ -106,13 +106,6 @@ def _described(hits: Hits) -> Iterator[tuple[Place, str]]:
             anchors = anchors_of(index.anchors, int(index.ids[sentence]), forms)
         runs = [(bounds[first], bounds[end]) for first, end in words]
         yield Place(anchors.addresses(runs), twin), letters_at(letters, runs)
-
-
-def _distinct_words(positions: Ints) -> Ints:
-    """Each column sorted, with -1 in place of a position that it has twice."""
-    ordered = np.sort(positions, axis=0)
-    ordered[1:][np.diff(ordered, axis=0) == 0] = -1
-    return np.sort(ordered, axis=0)
 
 
 def _addresses(index: Index, positions: Ints) -> Ints:
