@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from tests.formats.files import workbook
 from tests.toy_datives import QUERY, datives
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
@@ -30,6 +31,7 @@ from workbench.features.study.statistics.counts import frequencies
 from workbench.features.study.studies import Study, delete_study, find_study, save_study
 from workbench.features.study.tidy import tidy_rows
 from workbench.features.study.variables.finding import find_variable
+from workbench.formats.inputs import Choices
 
 TEXTS = "We gave the dog a bone .", "They gave up and gave the cook a rest .", "She gave it away ."
 ANIMACY = CodedColumn.of("animacy", [("human", ""), ("animal", ""), ("thing", "")])
@@ -320,6 +322,17 @@ def test_the_ids_of_other_words_or_another_project_are_not_taken(uncoded, make_c
     [warning] = import_codes(uncoded.project, path).warnings
     assert warning.startswith("1 row could not be used, from line 5 on")
     assert uncoded.codes() == CODES[:3]
+
+
+def test_a_workbook_gives_numbers_and_may_have_several_sheets(uncoded, tmp_path):
+    project, ids = uncoded.project, hit_ids(uncoded.search("gave"))
+    save_column(project, CodedColumn.of("grade", [("01", "a"), ("2.50", "b")]))
+    rows = [["hit_id", "grade"], [ids[0], 1], [ids[1], 2.5]]
+    (path := tmp_path / "codes.xlsx").write_bytes(workbook({"first": rows[:2], "second": rows}))
+    with pytest.raises(WorkbenchError, match="“first”, “second” have hits"):
+        import_codes(project, path)
+    import_codes(project, path, choices=Choices(sheet="second"))
+    assert values(uncoded.sift().kept, "grade") == ["01", "2.50", "", ""]
 
 
 def test_a_sheet_discards_and_is_one_step_of_undo(coded, tmp_path):

@@ -133,6 +133,8 @@ class ProjectCommands(QObject):
 
     def _look_for_base_model(self) -> None:
         """It may be added, replaced or removed in a dialog, or by a command in a terminal."""
+        if not self._window.isVisible():  # It has closed its project, and is yet to be deleted.
+            return
         project, notice = self._session.project, self._notice
         if self._session.editing or (base := in_use.base_of(project)) == self._base:
             return
