@@ -114,7 +114,7 @@ def test_the_tour_goes_once_round_the_loop(launch, keys, click, qtbot, settle, s
     keys("F9")
     study = window.workspaces.current
     shows("5-search", False)
-    click(study, "The main clause's subject")
+    click(study, "Passive clauses")
     shows("5-lines", False)
     assert "rules changed" in study.notice.text and study.notice.property("tone") == "accent"
     tabs = study.tabs.tabBar()

@@ -10,7 +10,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import MAX_WORDS, Sentence
 from workbench.features.study.queries import joins, matcher
 from workbench.features.study.queries.cql import parse_query
-from workbench.features.study.queries.form import Place, QueryForm, Times, WordForm
 from workbench.features.study.queries.query import QueryError
 
 LONG_SUBJECT = "the valve that feeds it"
@@ -177,20 +176,3 @@ def test_lemmas_are_the_file_s_or_else_the_dictionary_s(make_corpus):
     corpus = make_corpus(given, Sentence(("mice", "went")))
     assert corpus.found('[lemma="saw|mouse|go"]') == ["saw", "mice", "mice", "went"]
     assert make_corpus(Sentence(("Mice",)), language="yo").found('[lemma="mice"]') == ["Mice"]
-
-
-def test_the_form_writes_queries_that_find_what_was_asked(corpus):
-    adjectives = WordForm(tag="ADJ", times=Times.REPEATED)
-    forms = {
-        QueryForm((WordForm(), adjectives, WordForm("pump", True))): ["big red pumps"],
-        QueryForm((WordForm("we, they"),), "subject", True, place=Place.WITHIN): ["We"],
-        QueryForm(label="subject", head=WordForm("valve")): [LONG_SUBJECT],
-        QueryForm((WordForm(tag="DET"), adjectives)): ["The big red"],
-        QueryForm((WordForm("don't, won't"), WordForm("leak"))): ["do n't leak"],
-        QueryForm((WordForm("don't"),)): ["do n't"],
-        QueryForm((WordForm("("),), "object"): ["the seal ( A )"],
-        QueryForm((WordForm("shuts"),), "relative clause", place=Place.AFTER): [
-            "that feeds it shuts"
-        ],
-    }
-    assert {form: corpus.found(str(form)) for form in forms} == forms

@@ -125,15 +125,6 @@ def test_a_mistake_is_selected_in_the_query(study):
     assert shown(study) > 50
 
 
-def test_the_form_writes_the_query(study, click, qtbot):
-    dialog = click(study, "Build a query…")
-    choose(dialog.label, "subject")
-    qtbot.keyClicks(dialog.words[0].text, "of")
-    click(dialog, "Search")
-    assert study.query.text() == '<subject/> containing [word="of"%c]'
-    assert "of" in study.lines.list.current_line.parts()[1].split()
-
-
 def test_one_key_opens_a_hit_for_correction_and_the_counts_follow(study, press, settle):
     study.ask("<subject/>")
     press("Down", "Down", "Down", "Return")

@@ -1,4 +1,4 @@
-"""The tour's last step: search for subjects, and count them."""
+"""The tour's last step: take a construction from the shelf, and count it."""
 
 from workbench.ui.study.workspace import StudyWorkspace
 from workbench.ui.tasks.worker import workers
@@ -19,9 +19,12 @@ class StudyStep(TourStep[StudyWorkspace]):
         if self.done:
             return
         if study.hits is None:
-            self.say("Which subjects are the commonest? Press “The main clause's subject” below.")
+            self.say("Study has a shelf of constructions. Press “Passive clauses” below.")
         elif study.tabs.currentWidget() is not study.counts:
-            self.say(f"Each of the {len(study.hits):,} hits has a line. Now open the Counts tab.")
+            self.say(
+                f"Each of the {len(study.hits):,} hits has a line. "
+                "Now open the Counts tab, to see which verbs are the commonest."
+            )
         else:
             self.say(
                 "Any row opens its lines, and Enter on a line opens it in Annotate, where the loop "

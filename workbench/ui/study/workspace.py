@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from workbench.features.study.constructions import Construction
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.indexer import WATCHED
@@ -22,13 +23,13 @@ from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
 from workbench.ui.study.compare_panel import ComparePanel
 from workbench.ui.study.documents_panel import DocumentsPanel
-from workbench.ui.study.examples import ExampleQueries
+from workbench.ui.study.example_panel import EXAMPLE_KEYS, ExamplePanel
 from workbench.ui.study.lines_panel import LinesPanel
 from workbench.ui.study.query_box import QUERY_KEYS, QueryBox
-from workbench.ui.study.query_dialog import QueryDialog
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Searcher, SearchResult
+from workbench.ui.study.shelf_panel import ShelfPanel
 from workbench.ui.study.study_coding import CodingResult
 from workbench.ui.study.study_variables import StudyVariables
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
@@ -54,14 +55,22 @@ class StudyWorkspace(Workspace):
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
         self.compare = ComparePanel(session)
         self.documents = DocumentsPanel(session, self.scope)
-        self.examples = ExampleQueries(self.project)
+        self.example = ExamplePanel(session, self, self.lines.list)
         self._report = ReportWriter(self)
         self._find = action(self, "&Find", self._focus_query, QKeySequence.StandardKey.Find)
-        self.build_action = action(self, "&Build a query…", self._build, "Ctrl+B", "form-select")
+        self.example_action = action(
+            self, "&By example", self.example.begin, "Ctrl+B", "gesture-tap"
+        )
+        self.shelf_action = action(
+            self, "&Constructions", self._open_shelf, "Ctrl+Shift+B", "bookshelf"
+        )
         self.report_action = action(self, "Write &report…", self._make_report)
         self.tidy_action = action(self, "Export &tidy table…", self._export_tidy)
         self._analyser = self.worker("Analysing", background=True)
         self.analyse_action = action(self, "&Analyse the corpus", self._analyse, "", "play")
+        self.shelf = ShelfPanel(session, self.analyse_action)
+        self._construction: Construction | None = None  # the last one taken from the shelf
+        self._opening_tab: ResultPanel | None = None  # to go to when its hits have come
         self.studies.further_actions = [self.report_action, self.tidy_action]
         self._lay_out()
         self._connect()
@@ -103,7 +112,8 @@ class StudyWorkspace(Workspace):
     def commands(self) -> Sequence[QAction | None]:
         documents = self.documents
         return [
-            *(self._find, self.build_action, self.analyse_action, None),
+            *(self._find, self.shelf_action, self.example_action, self.example.line_action),
+            *(self.analyse_action, None),
             *(self.variables.new_action, None),
             *(self.studies.save_action, self.report_action, self.tidy_action, None),
             *(self.lines.coding_menu.menuAction(), self.lines.queue_action),
@@ -119,6 +129,7 @@ class StudyWorkspace(Workspace):
             "A value's key, on a line": "Code the selected lines, and go on",
             "Left or Right, on a line": "Code in another column",
             "Ctrl+C, on a line": "Copy its sentence and its place",
+            **EXAMPLE_KEYS,
         }
 
     @property
@@ -130,14 +141,22 @@ class StudyWorkspace(Workspace):
     def _lay_out(self) -> None:
         self.tabs, self._first_tab = QTabWidget(), QStackedWidget()
         self.tabs.setAccessibleName("Parts of the Study workspace")
-        self._first_tab.addWidget(self.examples)
+        self._first_tab.addWidget(self.shelf)
         self._first_tab.addWidget(self.lines)
         for name, panel in self._panels.items():
             self.tabs.addTab(self._first_tab if panel is self.lines else panel, name.capitalize())
         self.tabs.addTab(self.documents, "Documents")
         self.tabs.setCornerWidget(self.variables)
-        top = row(self.query, button(self.build_action), self.scope, self.studies, grow=self.query)
-        parts = top, self.summary, self.notice, Meter(self._analyser, "Cancel"), self.tabs
+        aids = button(self.example_action), button(self.shelf_action)
+        top = row(self.query, *aids, self.scope, self.studies, grow=self.query)
+        parts = (
+            top,
+            self.example,
+            self.summary,
+            self.notice,
+            Meter(self._analyser, "Cancel"),
+            self.tabs,
+        )
         self.setLayout(column(*parts, grow=self.tabs, gap=6))
 
     def _connect(self) -> None:
@@ -146,7 +165,11 @@ class StudyWorkspace(Workspace):
         self.query.emptied.connect(self._search_again)
         self._searcher.indexed.connect(self.query.show_index)
         self.scope.changed.connect(self._search_again)
-        self.examples.chosen.connect(self.search)
+        self.shelf.chosen.connect(self._open_construction)
+        self.example.written.connect(self._search_by_example)
+        self.example.results_wanted.connect(self._focus_results)
+        self.example.closed.connect(self._focus_query)
+        self._searcher.indexed.connect(self.shelf.show_index)
         self.studies.study_chosen.connect(self.open_study)
         self._searcher.indexed.connect(self.documents.show_index)
         self._searcher.found.connect(self._show)
@@ -165,6 +188,8 @@ class StudyWorkspace(Workspace):
     def _search_again(self) -> None:
         self.notice.clear()
         self.lines.select(None)
+        self.example.follow(self.query.text())
+        self._opening_tab = None
         self._searcher.search(self.query.text(), self.scope.subcorpus)
         if not self.query.text().strip():
             self.lines.coding.begin()
@@ -196,7 +221,7 @@ class StudyWorkspace(Workspace):
         self.hits = hits if complete else None
         self.variables.new_action.setEnabled(self.hits is not None)
         self.summary.setText("")
-        self._first_tab.setCurrentWidget(self.examples if hits is None else self.lines)
+        self._first_tab.setCurrentWidget(self.shelf if hits is None else self.lines)
         if self.hits is None and self.tabs.currentWidget() is not self.documents:
             self.tabs.setCurrentIndex(0)
         for place, panel in enumerate(self._panels.values()):
@@ -206,6 +231,11 @@ class StudyWorkspace(Workspace):
         lines = self.lines.export_action, self.lines.field_action
         for command in self.studies.save_action, self.report_action, self.tidy_action, *lines:
             command.setEnabled(self.hits is not None)
+        self.example.line_action.setEnabled(hits is not None and len(hits) > 0)
+        if self.hits is not None and self._opening_tab is not None:
+            self._opening_tab.reveal()
+            self._opening_tab.setFocus()
+            self._opening_tab = None
 
     def _show_variables(self) -> None:
         summary = self.summary.text()
@@ -229,12 +259,33 @@ class StudyWorkspace(Workspace):
 
     def _focus_results(self) -> None:
         shown = self.tabs.currentWidget()
-        (self.lines if shown is self._first_tab else shown).setFocus()
+        first = self.shelf if self.shelf.isVisible() else self.lines
+        (first if shown is self._first_tab else shown).setFocus()
 
-    def _build(self) -> None:
-        dialog = QueryDialog(self, self.project)
-        dialog.written.connect(self.search)
-        dialog.open()
+    def _open_shelf(self) -> None:
+        self.example.hide()
+        self.search("")
+        self.shelf.setFocus()
+
+    def _open_construction(self, construction: Construction) -> None:
+        self.example.hide()
+        self._begin(construction.study)
+        self._construction, self._opening_tab = construction, self._panels[construction.tab]
+
+    def _search_by_example(self, pattern: str) -> None:
+        """The variables that came from the shelf are dropped, since they name other words."""
+        taken, self._construction = self._construction, None
+        if taken and taken.variables and taken.study.variables == self.variables.definitions:
+            self._begin(Study(pattern))
+        else:
+            self.search(pattern)
+        self.query.setCursorPosition(0)
+
+    def _begin(self, study: Study) -> None:
+        """Open a study that has no name yet, on the subcorpus that is chosen."""
+        subcorpus, self.studies.name = self.scope.subcorpus, ""
+        self.open_study(replace(study, subcorpus=subcorpus.name if subcorpus else None))
+        self.query.setCursorPosition(0)
 
     def _analyse(self) -> None:
         self._analyser.run(partial(analyse, self.project))

@@ -31,6 +31,7 @@ class SentenceView(QScrollArea):
 
     cursor_moved = Signal(int)
     span_dragged = Signal(int, int)  # first, last + 1; also by Shift and the arrow keys
+    word_clicked = Signal(int)  # on the word, its arc or anything under it
     word_double_clicked = Signal(int)
     tag_clicked = Signal(int)
     cell_clicked = Signal(int, str)  # a word, and its column of a tree, such as “relations”
@@ -42,6 +43,7 @@ class SentenceView(QScrollArea):
         self.interactive, self._scale = interactive, scale
         self.cursor_word = 0
         self.keeps_selection = False  # after a drag
+        self.draws_arcs = True  # by a drag over a tree; otherwise a drag selects words
         self.numbered = False  # whether each word's number covers its tag
         self.drawing = SentenceDrawing(MarkedSentence(()), 0)
         self._anchor: int | None = None  # where a drag or a Shift selection began
@@ -188,7 +190,7 @@ class _Canvas(QWidget):
             word = drawing.arcs.word_at(point) if drawing.arcs else None
             word = drawing.word_at(point) if word is None else word
             is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            self._draws_arc = drawing.arcs is not None and not is_shifted
+            self._draws_arc = view.draws_arcs and drawing.arcs is not None and not is_shifted
             self._was_current = word == view.cursor_word
             view.move_cursor(word)
         elif view.drawing.cells and (span := view.drawing.span_at(event.position())):
@@ -210,6 +212,8 @@ class _Canvas(QWidget):
             return
         word, point = view.cursor_word, event.position()
         column = view.drawing.column_at(word, point)
+        if not self._dragging:
+            view.word_clicked.emit(word)
         if self._dragging and self._draws_arc:
             self._governor = None
             self.update()
