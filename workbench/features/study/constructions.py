@@ -16,6 +16,7 @@ from workbench.corpus.spans import SUBJECT
 from workbench.features.study.index import TREES, Index
 from workbench.features.study.queries.patterns import escaped
 from workbench.features.study.statistics.counts import CountSettings
+from workbench.features.study.statistics.groups import CompareSettings
 from workbench.features.study.studies import Study
 from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.whole_hit import pronoun_tags
@@ -61,6 +62,7 @@ class Construction:
         return Study(
             self.query,
             counts=CountSettings(self.count_by) if self.count_by else CountSettings(),
+            compare=CompareSettings(measure=self.outcome) if self.outcome else CompareSettings(),
             variables=tuple(itertools.starmap(Definition, self.variables.items())),
         )
 
