@@ -149,15 +149,9 @@ class StudyWorkspace(Workspace):
         self.tabs.setCornerWidget(self.variables)
         aids = button(self.example_action), button(self.shelf_action)
         top = row(self.query, *aids, self.scope, self.studies, grow=self.query)
-        parts = (
-            top,
-            self.example,
-            self.summary,
-            self.notice,
-            Meter(self._analyser, "Cancel"),
-            self.tabs,
-        )
-        self.setLayout(column(*parts, grow=self.tabs, gap=6))
+        parts = top, self.summary, self.notice, Meter(self._analyser, "Cancel"), self.tabs
+        # The example is above the query, so that its words stay in place as the pattern grows.
+        self.setLayout(column(self.example, *parts, grow=self.tabs, gap=6))
 
     def _connect(self) -> None:
         self.query.results_wanted.connect(self._focus_results)
@@ -279,13 +273,11 @@ class StudyWorkspace(Workspace):
             self._begin(Study(pattern))
         else:
             self.search(pattern)
-        self.query.setCursorPosition(0)
 
     def _begin(self, study: Study) -> None:
         """Open a study that has no name yet, on the subcorpus that is chosen."""
         subcorpus, self.studies.name = self.scope.subcorpus, ""
         self.open_study(replace(study, subcorpus=subcorpus.name if subcorpus else None))
-        self.query.setCursorPosition(0)
 
     def _analyse(self) -> None:
         self._analyser.run(partial(analyse, self.project))
