@@ -87,7 +87,7 @@ def test_the_hits_follow_the_clicks_in_a_typed_example(
 ):
     click(study, "Double object or “to”?")
     click(study, "By example")
-    qtbot.keyClicks(QApplication.focusWidget(), "I gave a book to Ann.")
+    qtbot.keyClicks(QApplication.focusWidget(), "She gave the key to him.")
     press("Return")
     settle()
     view = study.example.sentence
