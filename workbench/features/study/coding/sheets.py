@@ -230,8 +230,8 @@ def _value(typed: str, column: CodedColumn | None) -> str:
     for value in column.keys:
         if _folded(value) == text:
             return value
-    if (number := read_number(typed)) is not None:
-        same = [value for value in column.keys if read_number(value) == number]
+    if (number := _number(typed)) is not None:
+        same = [value for value in column.keys if _number(value) == number]
         if len(same) == 1:
             return same[0]
     return column.value_of(text.removesuffix(".0")) or ""
@@ -250,6 +250,11 @@ def _without_repeats(path: Path, cells: Sequence[SheetCell]) -> list[SheetCell]:
 
 def _is_id(cell: str) -> bool:
     return cell[-5:-4] == "-" and place_in_id(cell) is not None
+
+
+def _number(text: str) -> float | None:
+    """A spreadsheet takes even “01” for a number, and saves it as 1."""
+    return read_number(re.sub(r"^0+(?=\d)", "", text))
 
 
 def _folded(text: str) -> str:
