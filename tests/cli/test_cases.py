@@ -23,13 +23,18 @@ def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd,
         if any(argument.startswith("SHARED/") for argument in arguments):
             shared = request.getfixturevalue("shared")
             arguments = [argument.replace("SHARED/", f"{shared}/") for argument in arguments]
+        output = arguments.pop() if arguments[-2] == ">" else None
+        arguments = [argument for argument in arguments if argument != ">"]
         monkeypatch.setattr(sys, "argv", ["hypertag", *arguments])
         with pytest.raises(SystemExit) as ended:
             main()
         printed, errors = capfd.readouterr()
         assert not ended.value.code, errors
+        if output:
+            Path(output).write_text(printed, encoding="utf-8")
     lines = printed.splitlines()
     assert len(lines) == case.get("stdout_lines", len(lines)), case["expect"]
     assert all(text in "\n".join(lines) for text in case.get("stdout_contains", ())), printed
+    assert not any(text in printed for text in case.get("stdout_lacks", ())), printed
     if "words" in case:
         assert [json.loads(line)["words"] for line in lines] == case["words"]

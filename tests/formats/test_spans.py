@@ -136,4 +136,4 @@ def test_reading_a_models_output_says_that_nobody_checked_it(saved, format):
     [sentence] = read_text("[It] leaks.", format="brackets")
     records = [(sentence, sentence.annotation, ParseDetails(1, 1))] * 2
     [warning] = saved("a.txt", parse_header(format) + write_parses(format, records)).problems
-    assert "a model's" in warning
+    assert "no person has checked" in warning

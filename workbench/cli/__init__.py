@@ -19,6 +19,7 @@ from workbench.cli.console import inform, show_compiling
 from workbench.cli.evaluate import evaluate
 from workbench.cli.export import export
 from workbench.cli.import_ import import_files
+from workbench.cli.layers import layers
 from workbench.cli.parse import parse
 from workbench.cli.predict import predict
 from workbench.cli.restore import restore
@@ -59,6 +60,7 @@ def hypertag(
 app.command("open", hidden=True)(open_window)
 app.command()(parse)
 app.command()(analyse)
+app.command()(layers)
 app.command()(train)
 app.command()(evaluate)
 app.command()(compare)

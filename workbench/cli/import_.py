@@ -1,5 +1,6 @@
 """`hypertag import`"""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -25,6 +26,13 @@ def import_files(
         typer.Option(help="Leave out sentences that were imported before, or every repeat."),
     ] = "imported",
     preview: Annotated[bool, typer.Option("--preview", help="Report, but add nothing.")] = False,
+    parsed: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The analyses are this parser's, and are not checked."),
+    ] = None,
+    checked: Annotated[
+        bool, typer.Option("--checked", help="A person has checked the analyses.")
+    ] = False,
     text_in: options.TextIn = "",
     sheet: options.SheetOption = "",
     lines: options.Lines = None,
@@ -41,13 +49,17 @@ def import_files(
 ) -> None:
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.core.steps import finish
-    from workbench.formats.inputs import Choices, find_inputs
-    from workbench.services.importing import Duplicates, Import
+    from workbench.formats.inputs import PERSON, Choices, find_inputs
+    from workbench.services.importing import Duplicates, Import, parser_name
     from workbench.services.language import require_language
     from workbench.store.backups import back_up
     from workbench.store.project import Project
 
-    inputs = find_inputs(files, format or "", Choices(text_in, sheet, lines or "", encoding))
+    if checked and parsed is not None:
+        raise typer.BadParameter("give only one of --parsed and --checked")
+    made_by = PERSON if checked else "" if parsed is None else parser_name(parsed)
+    choices = Choices(text_in, sheet, lines or "", encoding, made_by)
+    inputs = find_inputs(files, format or "", choices)
     duplicates = Duplicates(skip_duplicates)
     if word_list and preview:
         raise typer.BadParameter("a word list has no preview", param_hint="--word-list")
@@ -69,7 +81,7 @@ def import_files(
                 return
             work = Import(opened, inputs)
             report = console.run(work.preview() if preview else work.run(duplicates))
-            is_kept = work.added is not None
+            is_kept, in_use = work.added is not None, opened.parses.in_use()
     finally:
         if is_new and not is_kept:
             project.unlink()
@@ -77,6 +89,14 @@ def import_files(
     verb = "Would import" if preview else "Imported"
     print(f"{verb} {counted(report.to_add(duplicates))} into {project}")
     _list(report, duplicates.groups)
+    for parser in report.parsers:
+        print(f"Parsed by {parser}, and not checked: {counted(report.makers[parser])}")
+        if not preview and not (in_use and in_use.is_imported and in_use.model == parser):
+            print(
+                f"To count these parses, run: hypertag layers PROJECT --use {shlex.quote(parser)}"
+            )
+    if report.other_words:
+        print(f"Fitted to the project's words, which differ: {counted(report.other_words)}")
 
 
 def _warn(report: "Report") -> None:
@@ -89,7 +109,7 @@ def _warn(report: "Report") -> None:
 
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
-    from workbench.services.importing import COMPLETED
+    from workbench.services.importing import ATTACHED, COMPLETED
 
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     if formats:
@@ -103,5 +123,5 @@ def _list(report: "Report", left_out: tuple[str, ...]) -> None:
             option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)
             print(f"Read with --{option} {guess.taken} (of {possible})")
     for group in report.groups[1:]:
-        is_left_out = group in left_out and group != COMPLETED
+        is_left_out = group in left_out and group not in (COMPLETED, ATTACHED)
         print(f"{report.counts[group]:>9,}  {group}{' (left out)' if is_left_out else ''}")

@@ -12,6 +12,7 @@ from workbench.corpus.spans import main_subject
 from workbench.formats import fields, tokens
 from workbench.formats.bracket_spans import NAME, bracketed, spans_of
 from workbench.formats.context import (
+    OUR_PARSER,
     UNANNOTATED,
     Context,
     check_length,
@@ -39,6 +40,8 @@ _EXAMPLE_NUMBER = re.compile(
 _REMARK = re.compile(r"\t# |(?<=[.!?]) ++#(?!\d)")
 _MISTYPED_TAG = re.compile(r"[A-Z][A-Z-]{2,}")
 _SAMPLE = 200
+_SPACED_HEAD = re.compile(r" \{ \S+ \} ")
+_TAGGED_OR_TYPED = re.compile(r"\S/[A-Z]{2,}|\[[^\s:]|\w\]")
 _WORDS = r"(?=[^\[\]]*[^\W\d])[^\[\]]+"  # Numbers alone are those of references.
 _TYPED = re.compile(rf"(?:^|(?<=, ))\[{_WORDS}\] *[a-z'’]|\[ {_WORDS} \]")
 _WITH_HEAD = re.compile(r"\[[^\[\]{}\"]*\{[^\[\]{}\"]+\}[^\[\]{}]*\]")
@@ -65,6 +68,8 @@ def _sentences(lines: Iterator[NumberedLine], context: Context) -> Iterator[Sent
     start = list(itertools.islice(lines, _SAMPLE))
     is_labelled = any(_LABELLED.search(text) for _, text in start if not text.startswith("#"))
     unstated = is_labelled and not any(text.startswith("# checked") for _, text in start)
+    if _is_our_output([text for _, text in start if text]):
+        context.made_by(OUR_PARSER)
     kind, checked = "", AS_IN_FILE if unstated else frozenset[str]()
     comments: list[tuple[str, str]] = []
     for number, line in itertools.chain(start, lines):
@@ -85,6 +90,20 @@ def _sentences(lines: Iterator[NumberedLine], context: Context) -> Iterator[Sent
                 words, annotation, text = _parsed(line, kind, checked, context)
                 yield context.sentence(words, annotation, text, metadata=metadata)
             kind, comments = "", []
+
+
+def _is_our_output(lines: Sequence[str]) -> bool:
+    """`parse` writes no tag or comment, and a space round every bracket and before a full stop.
+
+    An export has tags or comments, and people type `[the {pump}] leaks.`
+    """
+    lines = [line.partition("\t# ")[0] for line in lines]
+    marked = [line for line in lines if _SPACED_HEAD.search(line)]
+    return (
+        any(line.endswith((" .", " ?", " !")) for line in marked)
+        and not any(line.startswith(("# document", "# kind", "# checked")) for line in lines)
+        and 2 * sum(_TAGGED_OR_TYPED.search(line) is None for line in marked) > len(marked)
+    )
 
 
 def _without_number_and_remark(line: str) -> str:

@@ -11,8 +11,13 @@ from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
-from workbench.formats.conllu_comments import CommentWriter, read_comments, with_id_and_text
-from workbench.formats.conllu_marks import KIND, from_marks, to_marks
+from workbench.formats.conllu_comments import (
+    CommentWriter,
+    generator_in,
+    read_comments,
+    with_id_and_text,
+)
+from workbench.formats.conllu_marks import KIND, are_our_parse, from_marks, to_marks
 from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
 from workbench.formats.conllu_source import (
     CONLLU,
@@ -21,13 +26,15 @@ from workbench.formats.conllu_source import (
     columns_of,
     comments_and_rows,
 )
-from workbench.formats.context import Context, excerpt
+from workbench.formats.context import OUR_PARSER, UNANNOTATED, Context, excerpt
+from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import NumberedLine, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
+_UNNAMED_PARSER = "another parser"
 _WARNING = "# hypertag_warning = "
 
 
@@ -103,7 +110,7 @@ def _sentence(block: list[NumberedLine], context: Context) -> Sentence:
         table = list(zip(*word_rows, strict=True))
         columns = columns_of(table)
         clear_columns(word_rows, columns)
-        if f"{KIND}=" in table[MISC][0]:
+        if _is_read_by_marks(table, described, context):
             annotation = from_marks(words, table[MISC], columns, context)
         else:
             annotation = annotate_table(table, columns, numbers, context)
@@ -114,6 +121,24 @@ def _sentence(block: list[NumberedLine], context: Context) -> Sentence:
     offsets = multiword_offsets(text, words, tokens) if tokens else None
     source = Source(CONLLU, "\n".join(map("\t".join, rows)))
     return context.sentence(words, annotation, text, source, metadata, offsets=offsets)
+
+
+def _is_read_by_marks(
+    table: Sequence[Sequence[str]], comments: Sequence[str], context: Context
+) -> bool:
+    """Whether our marks hold the analysis. It also reports who made that.
+
+    Another parser fills in the columns of an export, and leaves our marks as they were.
+    """
+    first, is_ours = table[MISC][0], are_our_parse(table[MISC][0])
+    context.generator = generator_in(comments) or context.generator
+    _, _, _, upos, _, _, heads, *_ = table
+    if f"{KIND}={UNANNOTATED}" in first and "_" not in (*upos, *heads):
+        context.generator = context.generator or _UNNAMED_PARSER
+    context.made_by(context.generator or (OUR_PARSER if is_ours else PERSON))
+    said = context.choices.made_by
+    is_by_another = said != PERSON and (context.generator or (said and not is_ours))
+    return f"{KIND}=" in first and not is_by_another
 
 
 def _is_heading(line: str, block_length: int) -> bool:
@@ -174,6 +199,8 @@ def _tag_by_xpos(
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
     writer = CommentWriter()
     for sentence, annotation, _ in records:
+        if sentence.has_checked_arcs:  # A tree under “unannotated” would be read as a parser's.
+            annotation = sentence.annotation
         comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
         glossed = [row for row in rows if "Gloss=" in row]
         comments = writer.comments(sentence, comments + glossed, _is_from_conllu(sentence))
@@ -202,9 +229,13 @@ def _is_from_conllu(sentence: Sentence) -> bool:
 def _lines(
     sentence: Sentence, marks: list[str], parsed: Analysis | None = None
 ) -> tuple[list[str], list[str]]:
-    """The comments that the sentence came with, less old warnings, and its rows with the marks."""
+    """The comments that the sentence came with, and its rows with the marks.
+
+    An old warning or generator would be untrue of what is written now, and is left out.
+    """
     comments, rows = comments_and_rows(sentence, marks, parsed)
-    return [line for line in comments if not line.startswith(_WARNING)], rows
+    kept = [line for line in comments if not (line.startswith(_WARNING) or generator_in([line]))]
+    return kept, rows
 
 
 _ABOUT = "Every comment and column that came in, with your marks in MISC"

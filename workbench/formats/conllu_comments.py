@@ -12,6 +12,9 @@ _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:[ _]id)?\s*(?:=(.*))?", re.IGNORECASE)
 _GLOSS = re.compile(r"^\d+\t.*[\t|]Gloss=([^|\t]*)[^\t]*$")
 _TEXT = re.compile(r"#\s*text\s*=(.*)", re.IGNORECASE)
 _ID = re.compile(r"#\s*sent_id\s*=")
+_GENERATOR = re.compile(
+    r"#\s*(?:generator\s*=\s*([^,\s][^,]{0,40})|udpipe_model\s*=)", re.IGNORECASE
+)
 _OUR_ID = "hypertag-"
 _GIVEN_ID = f"# {OF_SENTENCE}{SENTENCE_ID} = "
 """This comment keeps an id that `sent_id`, which must be unique and without spaces, cannot hold."""
@@ -30,6 +33,11 @@ def read_comments(lines: Sequence[str], context: Context) -> tuple[str, Metadata
         context.start_document()
     context.describe_document(of_document)
     return text_of(lines), own
+
+
+def generator_in(lines: Iterable[str]) -> str:
+    """The parser that a comment names, as in `# generator = UDPipe 2, https://…`."""
+    return next((one_line(m[1] or "UDPipe") for m in map(_GENERATOR.match, lines) if m), "")
 
 
 def text_of(lines: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import LabelledSpan, Spans
-from workbench.formats.context import UNANNOTATED, UNCHECKED, Context, named_kind
+from workbench.formats.context import UNANNOTATED, Context, named_kind
 from workbench.formats.records import ParseDetails
 from workbench.formats.span_fields import label_list
 
@@ -81,6 +81,10 @@ def _without_marks(misc: str) -> str:
     return "|".join(part for part in misc.split("|") if not part.startswith(_PREFIXES)) or "_"
 
 
+def are_our_parse(first_misc: str) -> bool:
+    return f"{_GAMMA}=" in first_misc
+
+
 def from_marks(
     words: Sequence[str], miscs: Sequence[str], columns: dict[str, Any], context: Context
 ) -> Annotation | None:
@@ -96,8 +100,6 @@ def from_marks(
     head = next((index for index, role in roles.items() if role == "Head"), None)
     names = (index for index, role in roles.items() if role == "Name")
     tags = context.translate(words, given)
-    if _GAMMA in marks[0]:
-        context.warn_once(UNCHECKED)
     checked = label_list(unquote(marks[0].get(_CHECKED, "")))
     spans = _spans([mark.get(_SPANS, "") for mark in marks])
     return context.annotation(

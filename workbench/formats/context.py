@@ -15,7 +15,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
 from workbench.formats.fields import tidy
 from workbench.formats.foreign_tags import Translator
-from workbench.formats.inputs import Input
+from workbench.formats.inputs import PERSON, Input
 from workbench.formats.limits import (
     MAX_BAD_IN_A_ROW,
     MAX_DOCUMENT_BYTES,
@@ -27,7 +27,8 @@ from workbench.formats.text_layout import passages, visible
 
 WordTags = Sequence[str | None]
 UNANNOTATED = "unannotated"
-UNCHECKED = "these analyses are a model's; once imported, they count as checked"
+MADE_BY = "made_by"
+OUR_PARSER = "Hypertag"
 
 
 class Context:
@@ -37,6 +38,8 @@ class Context:
         self.document = self.file_document = source.document
         self.document_metadata = self._folder_fields = source.folder_fields
         self.words_only = source.words_only
+        self.generator = ""  # the program that the file names as its maker
+        self._maker = PERSON
         self.line = 0  # where the sentence being read begins, or where its fault lies
         self._notes: list[Item] = []
         self._documents = self._bad_in_a_row = 0
@@ -83,6 +86,12 @@ class Context:
             self.warn(
                 0, f"{doubt}; change that in the preview, or with --{choice.replace('_', '-')}"
             )
+
+    def made_by(self, maker: str) -> None:
+        """Report who made the analyses from here on: a parser by its name, or `PERSON`."""
+        if maker != self._maker:
+            self._maker = maker
+            self.guess(MADE_BY, maker, ())
 
     def chosen(self, choice: str, what: str, possible: Sequence[str]) -> list[str]:
         """The names among `possible` that the user listed, with commas, for this choice."""

@@ -29,7 +29,7 @@ _DOCUMENT_NAME = re.compile(
     r"doc|documents?|file|(doc|document|file|text)[ ._-]?(id|name|no|nr|number)", re.IGNORECASE
 )
 _RESERVED = re.compile(
-    r"text|newdoc.*|newpar.*|global\..*|hypertag_.*|(field|meta)::.*"
+    r"text|newdoc.*|newpar.*|global\..*|hypertag_.*|generator|udpipe_model.*|(field|meta)::.*"
     r"|(document|kind|checked) ?(:.*)?",
     re.IGNORECASE,
 )

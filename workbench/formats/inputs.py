@@ -15,6 +15,7 @@ _STANDARD_INPUT = "-"
 _UNSEEN = (".", "~$", "__MACOSX")  # hidden files, and those that Word and macOS leave about
 SENTENCES, WRAPPED = "sentences", "wrapped"
 FOLDER = "folder"
+PERSON = "a person"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Choices:
     sheet: str = ""
     lines: str = ""  # SENTENCES or WRAPPED
     encoding: str = ""
+    made_by: str = ""  # PERSON, or the name of the parser whose analyses it holds
 
     def __post_init__(self) -> None:
         if self.lines not in ("", SENTENCES, WRAPPED):

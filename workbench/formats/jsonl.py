@@ -13,7 +13,7 @@ from workbench.corpus.sentence import Annotation, Metadata, Sentence
 from workbench.corpus.spans import Spans
 from workbench.formats import fields, json_values, multiword_fields, span_fields
 from workbench.formats.context import (
-    UNCHECKED,
+    OUR_PARSER,
     Context,
     WordTags,
     check_length,
@@ -22,6 +22,7 @@ from workbench.formats.context import (
 )
 from workbench.formats.documents.html import cell_sentences, without_markup
 from workbench.formats.fields import one_line
+from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import NumberedLine, Record
 from workbench.formats.span_fields import AS_IN_FILE
@@ -187,8 +188,7 @@ def _annotation(data: Data, words: Sequence[str], context: Context) -> Annotatio
     ends, head = _list(data, "subject", int), _field(data, "head", int)
     if ends and len(ends) != 2:
         raise WorkbenchError("“subject” must be [first, last + 1] or null")
-    if "gamma" in data:
-        context.warn_once(UNCHECKED)
+    context.made_by(OUR_PARSER if "gamma" in data else PERSON)
     spans, checked = _spans(data, context)
     main = next((each for each in spans if each.is_main_subject), None)
     subject = (ends[0], ends[1]) if ends else None

@@ -15,8 +15,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.formats import archives, decoding, limits
-from workbench.formats.context import Context
-from workbench.formats.inputs import Input, encodable
+from workbench.formats.context import MADE_BY, Context
+from workbench.formats.inputs import PERSON, Input, encodable
 from workbench.formats.records import Guess, Item, NumberedLine, Problem
 from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
 from workbench.formats.tables import workbook
@@ -45,7 +45,12 @@ _OTHER_PROGRAMS = {
 
 def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:
     for batch in batches(source, tagset):
-        yield from (item for item in batch() if not isinstance(item, Guess))
+        for item in batch():
+            if not isinstance(item, Guess):
+                yield item
+            elif item.choice == MADE_BY and item.taken != PERSON:
+                message = f"these analyses are by {item.taken}, and no person has checked them"
+                yield Problem(source.name, 0, message)
 
 
 def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> Iterator[Batch]:

@@ -1,13 +1,19 @@
-"""Parsed analyses. They are a model's, lie beside the checked ones, and can be made again."""
+"""Parsed analyses, which lie beside the checked ones in layers.
+
+The project's own models can make theirs again, so only the latest are kept. Another parser's layer
+has its name, and stays until the user removes it.
+"""
 
 import itertools
 import json
+import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TypeAlias
 
 from workbench.core.batches import batched
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.models.parse import Parse
@@ -19,6 +25,7 @@ from workbench.store.values import Values
 
 SAMPLES = "samples"
 """The setting that lists Study's samples. Each needs the layer that it was drawn from."""
+_CHOSEN = "parser in use"
 _KEPT = 2  # The layer before the latest shows what a new model or rule has changed.
 _BATCH = 500
 
@@ -37,11 +44,17 @@ class ParsedLayer:
     model: str
     created: datetime
     stamp: Mapping[str, str]  # what the parses depend on, by which they are known to be stale
+    is_imported: bool = False  # It is another parser's, whose name is `model`.
 
     @property
     def labels(self) -> frozenset[str]:
         """Those that the model looked for."""
         return frozenset(json.loads(self.stamp.get("labels", "[]")))
+
+    @property
+    def lacks(self) -> frozenset[str]:
+        """Of the tags and the main subject, those that another parser did not give."""
+        return frozenset(json.loads(self.stamp.get("lacks", "[]")))
 
 
 class Parses:
@@ -52,13 +65,37 @@ class Parses:
 
     def layers(self) -> list[ParsedLayer]:
         """Those that the project's own models made, the latest first."""
-        query = "SELECT id, model, created, stamp FROM layers WHERE name IS NULL ORDER BY id DESC"
-        found = self._database.rows(query)
-        with self._database.decoding():
-            return [
-                ParsedLayer(number, model, datetime.fromisoformat(created), json.loads(stamp))
-                for number, model, created, stamp in found
-            ]
+        return [layer for layer in self._all() if not layer.is_imported]
+
+    def imported(self) -> list[ParsedLayer]:
+        """Those of other parsers, the latest first."""
+        return [layer for layer in self._all() if layer.is_imported]
+
+    def named(self, parser: str | None) -> ParsedLayer | None:
+        return next((layer for layer in self.imported() if layer.model == parser), None)
+
+    def chosen(self) -> ParsedLayer | None:
+        """The layer of the other parser that the user has chosen in place of the project's own."""
+        return self.named(parser) if (parser := self._values.get(_CHOSEN)) else None
+
+    def in_use(self) -> ParsedLayer | None:
+        """The one that is counted: the chosen one, or the latest of our own, or any other."""
+        return self.chosen() or next(iter(self.layers() or self.imported()), None)
+
+    def use(self, parser: str | None) -> None:
+        """Choose another parser by its name or, with `None`, the project's own."""
+        with self._history.edit("Choose the parser", Topic.PARSES):
+            self._values.put(_CHOSEN, None if parser is None else self._required(parser).model)
+
+    def remove(self, parser: str) -> None:
+        with self._history.edit("Remove parses", Topic.PARSES, undoable=False) as sql:
+            _delete(sql, layer := self._required(parser))
+            if self._values.get(_CHOSEN) == layer.model:
+                self._values.put(_CHOSEN, None)
+
+    def count(self, layer: ParsedLayer) -> int:
+        query = "SELECT count(*) FROM parses JOIN sentences s ON s.id = sentence WHERE layer = ?"
+        return int(self._database.rows(query, (layer.id,))[0][0])
 
     def add(
         self, model: str, stamp: Mapping[str, str], parses: Iterable[tuple[int, Parse]]
@@ -87,8 +124,9 @@ class Parses:
                 )
                 sampled = {sample["layer"] for sample in self._values.get(SAMPLES) or ()}
                 for old in [each for each in self.layers()[_KEPT:] if each.id not in sampled]:
-                    sql.execute("DELETE FROM parses WHERE layer = ?", (old.id,))
-                    sql.execute("DELETE FROM layers WHERE id = ?", (old.id,))
+                    _delete(sql, old)
+                if self._values.get(_CHOSEN):  # Whoever analyses the corpus wants the new parses.
+                    self._values.put(_CHOSEN, None)
                 return self.layers()[0]
 
     def of(self, layer: ParsedLayer, sentences: Sequence[Sentence]) -> list[Parse | None]:
@@ -138,3 +176,27 @@ class Parses:
             "OR a.relations != b.relations) ORDER BY s.position, s.id"
         )
         return [number for (number,) in self._database.rows(query, (first.id, second.id))]
+
+    def _all(self) -> list[ParsedLayer]:
+        query = "SELECT id, model, created, stamp, name IS NOT NULL FROM layers ORDER BY id DESC"
+        found = self._database.rows(query)
+        with self._database.decoding():
+            return [
+                ParsedLayer(
+                    n, model, datetime.fromisoformat(created), json.loads(stamp), bool(name)
+                )
+                for n, model, created, stamp, name in found
+            ]
+
+    def _required(self, parser: str) -> ParsedLayer:
+        if (layer := self.named(parser)) is None:
+            names = ", ".join(f"“{each.model}”" for each in self.imported()) or "none"
+            raise WorkbenchError(
+                f"no imported parses are named “{parser}”; the project has {names}"
+            )
+        return layer
+
+
+def _delete(sql: sqlite3.Connection, layer: ParsedLayer) -> None:
+    sql.execute("DELETE FROM parses WHERE layer = ?", (layer.id,))
+    sql.execute("DELETE FROM layers WHERE id = ?", (layer.id,))

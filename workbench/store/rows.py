@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 import operator
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -149,8 +150,8 @@ def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[s
     return Parse(
         **_unpack_analysis(analysis),
         words=words,
-        gamma=gamma,
-        confidence=confidence,
+        gamma=math.nan if gamma is None else gamma,  # Another parser's has neither.
+        confidence=math.nan if confidence is None else confidence,
         rules_relaxed=bool(relaxed),
         labels=labels,
         arc_confidences=tuple(json.loads(probabilities)["arcs"]) if probabilities else (),

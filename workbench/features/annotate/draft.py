@@ -8,12 +8,13 @@ from typing import NamedTuple, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus import span_editing
-from workbench.corpus.analysis import Arc, Cells, Kind
+from workbench.corpus.analysis import Analysis, Arc, Cells, Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.combining import checked_only, combined, merged_tags
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, Spans, main_subject
+from workbench.features.annotate.offer import Offer
 from workbench.models.parse import Parse
 from workbench.services.suggester import Suggester
 
@@ -30,6 +31,7 @@ class Choice(NamedTuple):
     confidence: float | None = None  # the model's; `None` for a person's analysis
     span: LabelledSpan | None = None  # the one in which it differs, where labels are worked on
     arc: Arc | None = None  # the one that it stands for, where trees are
+    parser: str = ""  # the other parser that made it, if one did
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Draft(ABC):
     chosen: int = 0  # an alternative that is shown, which is no mark until another is made
     suggester: Suggester | None = None
     suggestions: Sequence[Parse] = ()  # in the model's own tags, the best first
+    offered: Offer | None = None  # another parser's analysis, which comes before the model's
     presumed_tags: Cells = ()  # those that need no model, such as punctuation's
     passed_tags: Mapping[int, str] = field(default_factory=dict)  # guesses that may not change
 
@@ -207,11 +210,23 @@ class Draft(ABC):
 
     @functools.cached_property
     def _suggested(self) -> list[Choice]:
-        """The suggestions in the project's tags."""
-        if self.suggester is None:
-            return []
-        parses = (self.suggester.retagged(parse, self._constraints) for parse in self.suggestions)
-        return [Choice(parse.accepted(), parse.confidence) for parse in parses]
+        """The suggestions in the project's tags. Another parser's leads, if it fits the marks."""
+        choices = []
+        if self.suggester:
+            parses = (self.suggester.retagged(each, self._constraints) for each in self.suggestions)
+            choices = [Choice(parse.accepted(), parse.confidence) for parse in parses]
+        if self.offered is None or not self.offered.has_subject_at(self.marks):
+            return choices
+        theirs = self._offered_with_tags(choices[0].annotation if choices else None).accepted()
+        others = [each for each in choices if each.annotation.subject != theirs.subject]
+        return [Choice(theirs, parser=self.offered.parser), *others]
+
+    def _offered_with_tags(self, guess: Analysis | None) -> Parse:
+        """The other parser's analysis under the tags that are known, and over those of `guess`."""
+        assert self.offered is not None
+        parse = self.offered.parse
+        parse = replace(parse, **merged_tags(Annotation(Kind.TAGS_ONLY, self.known_tags), parse))
+        return replace(parse, **merged_tags(parse, guess)) if guess else parse
 
 
 def passed_tags(before: Draft, after: Draft) -> dict[int, str]:

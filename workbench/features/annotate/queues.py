@@ -6,12 +6,15 @@ from enum import Enum
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
+from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings, Stage
-from workbench.services.shown import least_confidence
+from workbench.services.shown import least_confidence, shown_spans
 from workbench.services.suggester import Suggester
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
@@ -29,6 +32,7 @@ class Queue(Enum):
     RANDOM = "Random sample"
     LEAST_CONFIDENT = "Least confident first"
     NETS_DISAGREE = "Nets disagree"
+    PARSERS_DISAGREE = "Parsers disagree"
     LIKELY_ERRORS = "Likely annotation errors"
 
     @property
@@ -88,6 +92,35 @@ def nets_disagree(
                 confidences[sentence.id or 0] = suggested.confidence
         yield Progress("Ranking sentences", len(confidences))
     return _ranked(confidences)
+
+
+def parsers_disagree(project: Project, suggester: Suggester | None) -> Steps[QueueRanking]:
+    """Where the imported parses and the model in use differ, by the share that they agree on.
+
+    Only what is worked on counts: the main subject, the labels that are shown, or the tree.
+    """
+    store, layers, labels = project.sentences, project.parses.imported(), project.labels.parts
+    if len(layers) + bool(suggester) < 2:
+        raise WorkbenchError("this needs a second parser; import another parser's output first")
+    waiting, shares = store.catalogue.ids[to_do(project)].tolist(), QueueRanking()
+    for done, batch in enumerate(batched(store.each(waiting), _BATCH)):
+        yield Progress("Ranking sentences", done * _BATCH, len(waiting))
+        by_parser: list[Sequence[Parse | None]] = [project.parses.of(own, batch) for own in layers]
+        if suggester:
+            words = [sentence.words for sentence in batch]
+            by_parser.append(suggester.model.parse(words, until=Level.needed_for(labels)))
+        for sentence, parses in zip(batch, zip(*by_parser, strict=True), strict=True):
+            answers = [shown_spans(p, labels) for p in parses if p and _gives(p, labels)]
+            if any(answer != answers[0] for answer in answers):
+                shares[sentence.id or 0] = len(set.intersection(*answers)) / max(map(len, answers))
+    return _ranked(shares)
+
+
+def _gives(parse: Parse, labels: Collection[str]) -> bool:
+    """A parser that did not look for something cannot disagree about it."""
+    if TREE in labels:
+        return bool(parse.governors)
+    return parse.labels.issuperset(labels) and parse.kind is not Kind.TAGS_ONLY
 
 
 def _ranked(figures: QueueRanking) -> QueueRanking:

@@ -37,6 +37,10 @@ class SpansDraft(Draft):
     def _suggested_spans(self) -> Spans:
         """The settled spans, with suggestions for the labels that nobody has looked for."""
         parsed = self.suggestions[0].spans if self.suggestions else ()
+        if self.offered:
+            theirs = self.offered.parse
+            own = tuple(span for span in parsed if span.label not in theirs.labels)
+            parsed = span_editing.with_suggestions(theirs.spans, own, {s.label for s in own})
         if self.marks.no_subject or self._given.main_subject_checked:
             parsed = tuple(span for span in parsed if not span.is_main_subject)
         open_labels = set(self.labels) - set(self.marks.labels) - self._given.checked
@@ -153,7 +157,13 @@ class SpansDraft(Draft):
         if current not in probabilities:
             probabilities = {current: None, **probabilities}
         blank = Annotation.blank(len(self.sentence.words))
-        return [Choice(replace(blank, spans=(s,)), p, s) for s, p in probabilities.items()]
+        parsers = (
+            dict.fromkeys(self.offered.parse.spans, self.offered.parser) if self.offered else {}
+        )
+        return [
+            Choice(replace(blank, spans=(span,)), probability, span, parser=parsers.get(span, ""))
+            for span, probability in probabilities.items()
+        ]
 
     def _headed(self, new: LabelledSpan) -> LabelledSpan:
         """With the head and the clause that it lacks, as far as they can be guessed."""

@@ -24,7 +24,7 @@ class SubjectDraft(Draft):
 
     @functools.cached_property
     def choices(self) -> list[Choice]:
-        choices = self._suggested or self._by_marks_alone()
+        choices = self._suggested[:MOST_CHOICES] or self._by_marks_alone()
         if (stored := self.stored) is None or self.marks != NO_MARKS:
             return choices
         if stored.main_subject_checked:

@@ -9,7 +9,7 @@ from typing import Any, Self
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, Analysis, Arc, Cells, Kind
 from workbench.corpus.checked import Origin
-from workbench.corpus.combining import merged_tags
+from workbench.corpus.combining import merged_columns, merged_tags
 from workbench.corpus.labels import TreeWork
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation
@@ -49,21 +49,25 @@ class TreeDraft(SpansDraft):
     def advised(self, suggester: Suggester) -> Self:
         draft, model = super().advised(suggester), suggester.model
         bound = replace(draft.suggestions[0], spans=draft._suggested_spans(), span_confidences=())
-        parse = model.with_tree(bound, draft.marks_for_model)
+        fitting = (
+            draft.known.over(PartialTree.of(self.offered.parse)) if self.offered else draft.known
+        )
+        parse = model.with_tree(bound, draft.marks_for_model.with_tree(fitting))
         # The model may have thought no arc likely that fits a person's span, and must be given one.
-        fitting = draft.known
+        given = fitting
         for span in self.settled:
             if not contradicts(draft.known, parse.words, span):
                 governors = governors_to_fit(PartialTree.of(parse), parse.words, span)
-                fitting = fitting.over(PartialTree(governors))
-        if fitting != draft.known:
+                fitting = draft.known.over(PartialTree(governors)).over(fitting)
+        if fitting != given:
             parse = model.with_tree(bound, draft.marks_for_model.with_tree(fitting))
         confidences = dict(enumerate(parse.arc_confidences))
-        # A stored arc is kept as a mark is, so the model must be asked what it thinks of it.
-        stored = [arc for arc in self._given.arcs if arc in parse.arcs]
-        if stored and model.relations:
-            [probabilities] = model.arc_probabilities([parse], [stored])
-            confidences |= {arc.word: p for arc, p in zip(stored, probabilities, strict=True)}
+        # A stored or offered arc is kept as a mark is, so the model must be asked about it.
+        offered = self.offered.parse.arcs if self.offered else ()
+        kept = [arc for arc in parse.arcs if arc in self._given.arcs or arc in offered]
+        if kept and model.relations:
+            [probabilities] = model.arc_probabilities([parse], [kept])
+            confidences |= {arc.word: p for arc, p in zip(kept, probabilities, strict=True)}
         return replace(draft, suggestions=[parse], confidences=confidences)
 
     # What is shown
@@ -252,6 +256,11 @@ class TreeDraft(SpansDraft):
             guess = Annotation.blank(len(words))
         elif self.suggester:
             guess = self.suggester.retagged(self.suggestions[0], self._constraints)
+        if with_guesses and self.offered:
+            theirs = self._offered_with_tags(guess)
+            guess = replace(theirs, **merged_columns(theirs, guess))
+            if self.suggests_trees:  # The model's tree has all the offered arcs that still fit.
+                guess = replace(guess, **PartialTree.of(self.suggestions[0]).columns(len(words)))
         own = self._with_marked_tags()
         tags = merged_tags(own, own if all(given.tags) and not self.marks.tags else guess)
         tree = self.known.over(PartialTree.of(guess))

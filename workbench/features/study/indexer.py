@@ -41,7 +41,7 @@ class Indexer:
         layer: ParsedLayer | None = None,
         columns: Sequence[str] = UD_COLUMNS,
     ) -> None:
-        """The index takes the parses of `layer` or, by default, the latest.
+        """The index takes the parses of `layer` or, by default, of that in use.
 
         Most of the time of reading a treebank goes to its `columns`, so one search names few.
         """
@@ -74,7 +74,7 @@ class Indexer:
                 self._forget_what_changed()
                 with self._project.database.lock:  # An edit has been noted before it lets go.
                     catalogue, settled = self._project.sentences.catalogue, not self._changes
-                    layer = self._layer or next(iter(self._project.parses.layers()), None)
+                    layer = self._layer or self._project.parses.in_use()
                 if not settled:
                     continue
                 ids = catalogue.ids[: FIRST_LOOK if first_look else None]
@@ -140,6 +140,8 @@ class Indexer:
         model_parts = np.bitwise_or.reduce([chunk.model_parts for chunk in chunks])
         for label in layer.labels & numberings.labels.keys() if layer else ():
             model_parts |= 1 << numberings.labels[label]  # It was sought, even if never found.
+        for part in layer.lacks if layer else ():
+            model_parts &= ~(1 << numberings.labels[part])
         tagset = self._project.tagset
         if not tagset.coarse.keys() >= set(list(numberings.tags)[1:]):
             # A tag has been renamed or merged since the parses, so they would count it as none.

@@ -8,8 +8,8 @@ from workbench.corpus.sentence import Annotation, Metadata, Sentence
 from workbench.corpus.spans import SUBJECT, Span
 from workbench.formats import json_values, multiword_fields, span_fields, tokens
 from workbench.formats.context import (
+    OUR_PARSER,
     UNANNOTATED,
-    UNCHECKED,
     Context,
     WordTags,
     check_length,
@@ -33,7 +33,7 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
     spare = ((at, cell) for at, cell in enumerate(row) if at not in layout.columns.values())
     metadata, of_document = by_owner((layout.title(at), unprotected(cell)) for at, cell in spare)
     if "subject_start" in cells and "gamma" in layout.titles:
-        context.warn_once(UNCHECKED)
+        context.made_by(OUR_PARSER)
     context.enter_document(cells["document"] if "document" in cells else named_document(metadata))
     context.describe_document(of_document)
     if not (text := cells.get(SENTENCE) or cells.get(TEXT)):

@@ -12,6 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft, passed_tags
+from workbench.features.annotate.offer import offer_for
 from workbench.features.annotate.presumed_tags import presumed_tags
 from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.features.annotate.subject_draft import SubjectDraft
@@ -22,7 +23,7 @@ from workbench.ui.panel import Panel
 DraftEdit = Callable[[Draft], Draft]
 
 _QUICK_WORDS = 150  # A longer sentence is ranked on a worker.
-_SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES}
+_SHOWN = {Topic.SENTENCES, Topic.ANNOTATIONS, Topic.NOTES, Topic.PARSES}
 
 
 class DraftKeeper(QObject):
@@ -126,7 +127,8 @@ class DraftKeeper(QObject):
         reached = max(marks.tags, default=0) if is_same_text else 0
         self._passed = {word: tag for word, tag in self._passed.items() if word < reached}
         passed = {word: tag for word, tag in self._passed.items() if tag in project.tagset.names}
-        draft = replace(draft, presumed_tags=presumed, passed_tags=passed)
+        offered = offer_for(project, sentence, bool(suggester) or self._in_use.is_awaited)
+        draft = replace(draft, offered=offered, presumed_tags=presumed, passed_tags=passed)
         self._ranker.stop()
         same_tags, self._tagset = self._tagset == project.tagset, project.tagset
         same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)

@@ -288,6 +288,8 @@ def _row(draft: Draft, number: int) -> Row:
     is_set_aside = choice.annotation.kind is Kind.OUT_OF_SCOPE
     if choice.confidence is not None:
         figure = percent(choice.confidence)
+    elif choice.parser:
+        figure = choice.parser
     elif given is None or draft.marks != NO_MARKS or is_set_aside:
         figure = "yours"
     else:

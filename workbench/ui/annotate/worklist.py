@@ -11,7 +11,13 @@ from PySide6.QtWidgets import QProgressBar
 
 from workbench.features.annotate.checking.finding import check_project
 from workbench.features.annotate.checking.suspect import Suspect
-from workbench.features.annotate.queues import Queue, QueueRanking, random_order, rank
+from workbench.features.annotate.queues import (
+    Queue,
+    QueueRanking,
+    parsers_disagree,
+    random_order,
+    rank,
+)
 from workbench.features.annotate.search import STATUSES, Ids, SentenceFilter, done, to_do
 from workbench.store.catalogue import Places, State
 from workbench.store.changes import Change, Topic
@@ -50,6 +56,7 @@ _TO_DO_BADGE = ("circle-outline", "faint")
 _EMPTY_QUEUES = {
     Queue.LEAST_CONFIDENT: "Every sentence here is annotated or skipped",
     Queue.NETS_DISAGREE: "The nets agree on every sentence that is left to do here",
+    Queue.PARSERS_DISAGREE: "The parsers agree on every sentence that is left to do here",
     Queue.LIKELY_ERRORS: "No annotation here breaks a rule or is doubted by a model",
 }
 
@@ -207,9 +214,13 @@ class Worklist(Panel):
             self._ranking = {n: earlier[n] for n in passed if n in earlier} | ranking
             self._sift(go_to_first)
 
+        suggester = self.session.in_use.suggester
         if chosen(self.queue) is Queue.LIKELY_ERRORS:
             self._checker.run(partial(check_project, self.project), self._list_suspects)
-        elif (suggester := self.session.in_use.suggester) is not None:
+        elif chosen(self.queue) is Queue.PARSERS_DISAGREE:
+            if suggester or not self.session.in_use.is_awaited:
+                self._ranker.run(partial(parsers_disagree, self.project, suggester), ranked)
+        elif suggester is not None:
             work = partial(rank, self.project, chosen(self.queue), suggester)
             self._ranker.background = not go_to_first  # The user waits for a newly chosen queue.
             self._ranker.run(work, ranked)
@@ -239,7 +250,7 @@ class Worklist(Panel):
         self.ids = ids = wanted.listed(self.project, scope, ranking)
         self._scope, self._places = scope, Places(ids)
         self._show_progress()
-        has_figures = queue in (Queue.LEAST_CONFIDENT, Queue.NETS_DISAGREE)
+        has_figures = queue in (Queue.LEAST_CONFIDENT, Queue.NETS_DISAGREE, Queue.PARSERS_DISAGREE)
         self.list.set_margins(len(str(len(self.project.sentences))), 5 if has_figures else 0)
         self.list.show_rows(len(ids), self._row, keep_place=not go_to_first)
         if len(ids):

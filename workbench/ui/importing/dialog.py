@@ -1,6 +1,7 @@
 """The import dialog: a preview first, then all the sentences or none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
 from workbench.services.importing import ALL, Duplicates, Import, Report
 from workbench.ui.importing.guesses import Guesses
+from workbench.ui.importing.maker import MakerChoice
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
@@ -50,7 +52,7 @@ class ImportDialog(Dialog):
         self._import: Import | None = None
         self._leaving = False
         self._worker = Worker(self, "Importing")
-        self.preview, self.guesses = ImportPreview(), Guesses()
+        self.preview, self.guesses, self.maker = ImportPreview(), Guesses(), MakerChoice()
         self._body = OrEmpty(self.preview, "file-search-outline")
         formats = {each.title: name for name, each in readers().items()}
         self.read_as = choice("Read as", {"What each file looks like": ""} | formats)
@@ -59,7 +61,7 @@ class ImportDialog(Dialog):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setMaximumHeight(6)
         self._see_problems = action(self, "Show problems", self.preview.show_problems)
-        parts = self._status, self._bar, self.notice, self._body, self.guesses
+        parts = self._status, self._bar, self.notice, self._body, self.maker, self.guesses
         choices = label("Read as", "muted"), self.read_as, label("Duplicates", "muted")
         self.lay_out(column(*parts, grow=self._body), "Import", *choices, self.duplicates)
         self.resize((QSize(980, 600) * theme().zoom).boundedTo(parent.window().size()))
@@ -68,6 +70,7 @@ class ImportDialog(Dialog):
         self._worker.busy_changed.connect(self._follow_work)
         self.read_as.currentIndexChanged.connect(self._start_preview)
         self.guesses.changed.connect(self._start_preview)
+        self.maker.changed.connect(self._start_preview)
         self.duplicates.currentIndexChanged.connect(self._update_button)
         self._start_preview()
 
@@ -82,8 +85,9 @@ class ImportDialog(Dialog):
         self.heading.setText(self._title())
         self.notice.clear()
         self._body.say("Reading…", "Nothing is added to the project until you choose Import")
-        work = partial(self._preview_as, chosen(self.read_as), self.guesses.choices)
-        self._worker.run(work, self._show)
+        with self.notice.catching():
+            choices = replace(self.guesses.choices, made_by=self.maker.made_by)
+            self._worker.run(partial(self._preview_as, chosen(self.read_as), choices), self._show)
 
     def _title(self) -> str:
         if len(self._paths) > 1:
@@ -99,6 +103,7 @@ class ImportDialog(Dialog):
         self._report = report
         self.preview.show_report(report)
         self.guesses.show_report(report)
+        self.maker.show_report(report)
         formats = dict.fromkeys(file.format for file in report.files if file.sentences)
         fields = [f"Fields: {', '.join(list(report.fields)[:12])}"] if report.fields else []
         parts = [counted(report.counts[ALL]), *formats, *fields, report.renaming]
@@ -117,7 +122,7 @@ class ImportDialog(Dialog):
 
     def _update_button(self) -> None:
         report, duplicates = self._report or Report(), chosen(self.duplicates)
-        outcome = _outcome(report.to_add(duplicates), report.to_complete(duplicates))
+        outcome = _outcome(report.to_add(duplicates), report, duplicates)
         self.main_action.setEnabled(bool(outcome) and not self._worker.busy)
         self.main_button.setText(f"Import {outcome}".strip())
         if report.groups and not outcome:
@@ -127,9 +132,15 @@ class ImportDialog(Dialog):
 
     def proceed(self) -> None:
         if self._report:
-            inputs = [file.source for file in self._report.files if not file.refused]
-            self._import = Import(self._session.project, inputs)
-            self._session.edit(self._worker, partial(self._import.run, chosen(self.duplicates)))
+            with self.notice.catching():
+                made_by = self.maker.made_by  # The name may have been typed since the preview.
+                inputs = [
+                    replace(file.source, choices=replace(file.source.choices, made_by=made_by))
+                    for file in self._report.files
+                    if not file.refused
+                ]
+                self._import = Import(self._session.project, inputs)
+                self._session.edit(self._worker, partial(self._import.run, chosen(self.duplicates)))
 
     def _show_progress(self, records: list[Progress]) -> None:
         self._status.setText(records[-1].label)
@@ -146,14 +157,14 @@ class ImportDialog(Dialog):
     def _follow_work(self, busy: bool) -> None:
         self._bar.setRange(0, 0)
         self._bar.setVisible(busy)
-        for box in (self.read_as, self.duplicates, self.guesses):
+        for box in (self.read_as, self.duplicates, self.guesses, self.maker):
             box.setEnabled(not (busy and self._import))
         self._update_button()
         if busy:
             return
         if self._import and (added := self._import.added) is not None:
-            completed = self._import.report.to_complete(chosen(self.duplicates))
-            self._session.say(f"Imported {_outcome(len(added), completed) or 'nothing'}")
+            outcome = _outcome(len(added), self._import.report, chosen(self.duplicates))
+            self._session.say(f"Imported {outcome or 'nothing'}")
             self.done(QDialog.DialogCode.Accepted)
             self._session.workspace_wanted.emit("Annotate")
             if added:
@@ -166,6 +177,11 @@ class ImportDialog(Dialog):
         self._import = None
 
 
-def _outcome(added: int, completed: int) -> str:
-    parts = {counted(added): added, f"spans for {counted(completed)}": completed}
+def _outcome(added: int, report: Report, duplicates: Duplicates) -> str:
+    completed, attached = report.to_complete(duplicates), report.to_attach(duplicates)
+    parts = {
+        counted(added): added,
+        f"spans for {counted(completed)}": completed,
+        f"parses for {counted(attached)}": attached,
+    }
     return " and ".join(part for part, count in parts.items() if count)

@@ -1,5 +1,6 @@
 """The Corpus tab: parse every sentence, and check the parses that a new model or rule changed."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,10 +22,14 @@ from workbench.ui.widgets.cards import Card, Notice, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
+    boxed,
     button,
     choice,
+    choose,
     chosen,
     column,
+    confirmed,
+    icon_button,
     label,
     offer,
     row,
@@ -47,7 +52,8 @@ _FILTERS = {
 
 @dataclass(frozen=True)
 class _Layers:
-    layers: list[ParsedLayer]  # the latest first
+    layers: list[ParsedLayer]  # the one in use, and any that it is set beside
+    imported: list[str]  # the names of other parsers
     out_of_date: list[str]
     changes: dict[int, ParseChange]
 
@@ -57,21 +63,25 @@ class CorpusPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shown, self.ids = _Layers([], [], {}), list[int]()
+        self._shown, self.ids = _Layers([], [], [], {}), list[int]()
         self._reader, self._analyser = self.worker(), self.worker("Analysing", background=True)
+        self._remover = self.worker("Removing parses")
         self.about, self.stale = label(role="muted", wrap=True), Notice()
+        self.parser = choice("The parser whose analyses Study counts and Annotate suggests", {})
+        self.remove = action(self, "Remove these parses", self._remove, "", "delete-outline")
         self.filter = choice("Parses listed", {})
         self.list = SentenceList("Parses of the corpus", max_lines=6, trail=14)
         self.analyse = action(self, "&Analyse the corpus", self._analyse, "", "play")
         command = partial(action, self.list, local=True)
         self.check = command("Check in Annotate", self._check, "", "pencil-outline")
-        self.accept_old = command("The earlier parse is right", partial(self._accept, 1), "1")
-        self.accept_new = command("The latest parse is right", partial(self._accept, 0), "2")
+        self.accept_old = command("The first parse is right", partial(self._accept, 1), "1")
+        self.accept_new = command("The second parse is right", partial(self._accept, 0), "2")
         self.meter = Meter(self._analyser, "Cancel")
         self._lay_out()
         self.focus_target = self.list
         self._analyser.busy_changed.connect(lambda busy: self.analyse.setEnabled(not busy))
         self.filter.currentIndexChanged.connect(lambda: self._list(keep_place=False))
+        self.parser.activated.connect(self._use_parser)
         self.list.row_opened.connect(self._check)
 
     def refresh(self) -> None:
@@ -82,7 +92,10 @@ class CorpusPanel(Panel):
         self._listed = OrEmpty(self.list, "check-all")
         self._keys = label(role="caption")
         tools = row(self.filter, self._keys, STRETCH, button(self.check))
-        body = column(self.about, self.stale, tools, self._listed, grow=self._listed)
+        self._parsers = boxed(
+            row(label("In use", "muted"), self.parser, icon_button(self.remove), STRETCH)
+        )
+        body = column(self._parsers, self.about, self.stale, tools, self._listed, grow=self._listed)
         self._content = OrEmpty(body, "layers-outline")
         parts = column(self.meter, self.notice, self._content, grow=self._content)
         self.setLayout(column(Card("Parses of the corpus", parts, button(self.analyse, "", True))))
@@ -90,6 +103,16 @@ class CorpusPanel(Panel):
     def _analyse(self) -> None:
         self.notice.clear()
         self._analyser.run(partial(parsed_layer.analyse, self.project))
+
+    def _use_parser(self) -> None:
+        with self.notice.catching():
+            self.project.parses.use(chosen(self.parser))
+
+    def _remove(self) -> None:
+        parser = chosen(self.parser)
+        question = f"Remove the parses by {parser}? Only importing them again brings them back."
+        if confirmed(self, "Remove parses", question):
+            self.session.edit(self._remover, partial(self.project.parses.remove, parser))
 
     def _show(self, shown: _Layers) -> None:
         same, self._shown = shown.layers == self._shown.layers, shown
@@ -101,7 +124,13 @@ class CorpusPanel(Panel):
             )
             return
         told = (f"{each.model}, {each.created.astimezone():%d %b %H:%M}" for each in shown.layers)
-        self.about.setText(f"Parsed by {'; before that by '.join(told)}.")
+        is_imported = shown.layers[0].is_imported
+        link = "; set beside " if is_imported else "; before that by "
+        self.about.setText(f"Parsed by {link.join(told)}.")
+        offer(self.parser, {"The project's own parser": None} | {n: n for n in shown.imported})
+        choose(self.parser, shown.layers[0].model if is_imported else None)
+        self.remove.setEnabled(is_imported)
+        self._parsers.setVisible(bool(shown.imported))
         self.stale.clear()
         if shown.out_of_date:
             changed = ", ".join(shown.out_of_date)
@@ -147,11 +176,14 @@ class CorpusPanel(Panel):
             return Row((MarkedSentence(sentence.words),), trail="not parsed")
         after = MarkedSentence.of(new).written_as(sentence)
         if chosen(self.filter) is None or outcome is None or old[0] is None:
-            return Row((replace(after, suggested=True),), trail=percent(new.confidence))
+            sureness = "" if math.isnan(new.confidence) else percent(new.confidence)
+            return Row((replace(after, suggested=True),), trail=sureness)
         before = MarkedSentence.of(old[0]).written_as(sentence)
         pair = before.differing_from(after), after.differing_from(before)
         tone = _TONES.get(outcome, "muted")
-        return Row(pair, ("1  Earlier", "2  Latest"), trail=outcome.value, tone=tone)
+        latest, other = self._shown.layers
+        names = (other.model, latest.model) if latest.is_imported else ("Earlier", "Latest")
+        return Row(pair, (f"1  {names[0]}", f"2  {names[1]}"), trail=outcome.value, tone=tone)
 
     def _check(self) -> None:
         if (place := self.list.current) is not None:
@@ -181,7 +213,15 @@ class CorpusPanel(Panel):
 
 
 def _read_layers(project: Project) -> Steps[_Layers]:
-    layers = project.parses.layers()
-    stale = parsed_layer.out_of_date(project, layers[0]) if layers else []
+    own, imported, in_use = (
+        project.parses.layers(),
+        project.parses.imported(),
+        project.parses.in_use(),
+    )
+    layers, stale = own[:2], []
+    if in_use and in_use.is_imported:
+        layers = [in_use, *(other for other in (*own, *imported) if other != in_use)][:2]
+    elif in_use:
+        stale = parsed_layer.out_of_date(project, in_use)
     changes = (yield from parsed_layer.changes(project, *layers)) if len(layers) > 1 else {}
-    return _Layers(layers, stale, changes)
+    return _Layers(layers, [layer.model for layer in imported], stale, changes)

@@ -13,6 +13,7 @@ from workbench.services.in_use import base_name, project_model
 from workbench.services.mistake import Mistake, NamedModel
 from workbench.services.runs.run_files import ANSWERS, SHIPPED_ANSWERS, stored_answers
 from workbench.store.changes import Change, Topic
+from workbench.store.parses import ParsedLayer
 from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry
 from workbench.ui.runs.run_list import SHOWN_UNASKED, RunList
@@ -71,6 +72,8 @@ class CaseOpener:
         made_by = None
         if cases.keys:
             entry = cases.keys[place]  # The base model has none.
+            if isinstance(entry, ParsedLayer):  # No rule of ours binds another parser.
+                return None
             source = entry.run.id if isinstance(entry, RunEntry) and entry.run else None
             load = functools.partial(project_model, self._session.project, source)
             made_by = NamedModel(cases.names[place], load)

@@ -9,6 +9,7 @@ from workbench.features.train import breakdowns
 from workbench.features.train.breakdowns import Breakdown
 from workbench.features.train.confusions import Confusions
 from workbench.features.train.differences import RunComparison, sentence_columns
+from workbench.features.train.other_parsers import with_other_parsers
 from workbench.reporting.figures import Figure, Table
 from workbench.reporting.run_result import shortened
 from workbench.store.changes import Topic
@@ -46,7 +47,7 @@ class _Findings:
 
 
 class ComparisonPanel(RunsPanel):
-    watches = frozenset({Topic.METADATA})
+    watches = frozenset({Topic.METADATA, Topic.PARSES})
 
     def __init__(self, runs: RunList, answers: StoredAnswers) -> None:
         super().__init__(runs)
@@ -77,8 +78,8 @@ class ComparisonPanel(RunsPanel):
         baseline = self._baseline
 
         def work() -> _Findings:
-            answers = self._answers.of_each(results)
-            return _findings(RunComparison.of(answers, measure, baseline), where)
+            answers, remark = with_other_parsers(self.project, self._answers.of_each(results))
+            return _findings(RunComparison.of(answers, measure, baseline), where, remark)
 
         self._comparing.run(work, self._show)
 
@@ -123,11 +124,14 @@ class ComparisonPanel(RunsPanel):
         self.measure.setCurrentIndex(0)
 
 
-def _findings(comparison: RunComparison, where: str) -> _Findings:
+def _findings(comparison: RunComparison, where: str, remark: str) -> _Findings:
     options = breakdowns.offered(comparison) | {"Tags confused": _confusions}
     errors = options.get(where, next(iter(options.values())))(comparison)
     differences = comparison.figure(), comparison.table()
-    return _Findings(comparison, comparison.headline(), options, differences, errors)
+    verdict, reasons = comparison.headline()
+    return _Findings(
+        comparison, (verdict, f"{reasons} {remark}".strip()), options, differences, errors
+    )
 
 
 def _confusions(comparison: RunComparison) -> tuple[Figure, Table]:

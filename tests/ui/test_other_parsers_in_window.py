@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+
+from workbench.core.steps import finish
+from workbench.corpus.analysis import ROOT
+from workbench.corpus.labels import TreeWork
+from workbench.formats import read_text
+from workbench.formats.inputs import Choices, find_inputs
+from workbench.formats.writing import write_sentences
+from workbench.services.importing import Import
+from workbench.ui.importing.dialog import ImportDialog
+
+ODD = """\
+1\tThe\tthe\tDET\t_\t_\t3\tadvmod\t_\t_
+2\tpump\tpump\tNOUN\t_\t_\t3\tnsubj\t_\t_
+3\tleaks\tleak\tVERB\t_\t_\t0\troot\t_\t_
+4\t.\t.\tPUNCT\t_\t_\t3\tpunct\t_\t_
+"""
+
+
+def pick(qtbot, box, text):
+    box.setFocus()
+    qtbot.keyClicks(box, text)
+    assert box.currentText().startswith(text)
+
+
+def test_parses_are_imported_chosen_queued_and_suggested(
+    make_window, tmp_path, qtbot, press, settle, pick_files, screenshot
+):
+    window = make_window(read_text("It hums. The pump leaks."))
+    project = window.session.project
+    (file := tmp_path / "odd.conllu").write_text(ODD)
+    pick_files(file)
+    press("Ctrl+I")
+    settle()
+    dialog = window.findChild(ImportDialog)
+    assert dialog.main_button.text() == "Import 1 sentence"
+    qtbot.keyClick(dialog.maker.is_parsed, Qt.Key.Key_Down)
+    settle()
+    dialog.maker.name.selectAll()
+    qtbot.keyClicks(dialog.maker.name, "Odd")
+    assert dialog.main_button.text() == "Import parses for 1 sentence"
+    screenshot(dialog, "import-parsed")
+    qtbot.mouseClick(dialog.main_button, Qt.MouseButton.LeftButton)
+    settle()
+    assert [s.annotation for s in project.sentences] == [None, None]
+
+    parse = window.workspace("Parse")
+    parse.corpus.reveal()
+    settle()
+    parse.corpus.parser.activated.emit(parse.corpus.parser.currentIndex())
+    settle()
+    screenshot(window, "corpus-other-parser")
+    assert project.parses.chosen().model == "Odd"
+
+    window.activateWindow()
+    annotator = window.workspace("Annotate").annotator
+    settle()
+    pick(qtbot, annotator.worklist.queue, "Parsers")
+    settle()
+    assert annotator.worklist.ids.tolist() == [2]
+    theirs, ours, *_ = annotator.marking.draft.choices
+    assert (theirs.parser, theirs.annotation.subject) == ("Odd", (1, 2))
+    assert (ours.parser, ours.annotation.subject) == ("", (0, 2))
+    screenshot(window, "annotate-other-parser")
+
+    project.labels.show_trees(TreeWork.ARCS)
+    settle()
+    draft = annotator.marking.draft
+    assert draft.shown.governors == (2, 2, ROOT, 2) and 0 in draft.unsure
+    annotator.marking.setFocus()
+    assert draft.word == 0 and draft.choices[0].arc == (0, 1, "det")
+    press("1")
+    press("Return")
+    settle()
+    assert project.sentences[2].annotation.relations == ("det", "nsubj", "root", "punct")
+
+
+def test_which_is_better_sets_another_parser_beside_the_nets(
+    window, tmp_path, press, settle, screenshot
+):
+    project = window.session.project
+    right = [replace(each, document="") for each in project.sentences.annotated()]
+    (file := tmp_path / "right.jsonl").write_text("".join(write_sentences("jsonl", right)))
+    finish(Import(project, find_inputs([file], choices=Choices(made_by="Oracle"))).run())
+    train = window.workspace("Train")
+    press("F5")
+    settle()
+    train.comparison.reveal()
+    settle()
+    screenshot(window, "which-is-better-other-parser")
+    table = train.comparison.table.table
+    assert train.comparison.baseline.currentText() == "Oracle" and len(table.rows) == 3
