@@ -2,7 +2,7 @@ import csv
 import math
 import random
 from collections import Counter
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -155,6 +155,11 @@ def test_a_study_s_variables_have_names_that_fit_a_formula_and_are_saved(corpus,
     )
     save_study(corpus.project, "Datives", study)
     assert studies(corpus.project)["Datives"] == study
+
+
+def test_a_measure_that_release_2_saved_is_not_taken_for_a_field():
+    record = asdict(Study("<subject/>")) | {"compare": {"field": "genre", "measure": "words"}}
+    assert Study.from_dict(record).compare.measure == "hit.length"
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,9 @@ def pick(qtbot, settle):
     return pick_
 
 
-def test_two_variables_are_crossed_and_a_cell_opens_its_lines(study, pick, qtbot, settle):
+def test_two_variables_are_crossed_and_a_cell_opens_its_lines(
+    study, pick, qtbot, settle, pick_files, tmp_path
+):
     counts = study.counts
     counts.reveal()
     settle()
@@ -72,6 +74,18 @@ def test_two_variables_are_crossed_and_a_cell_opens_its_lines(study, pick, qtbot
     qtbot.mouseDClick(grid.viewport(), LEFT, pos=cell)
     settle()
     assert study.lines.narrowed.text() == f"V.lemma: {verb}, with_to: yes · {with_to} lines"
+    pick_files(path := tmp_path / "lines.csv")
+    study.lines.export_action.trigger()
+    settle()
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        exported = [(row["V_lemma"], row["with_to"]) for row in csv.DictReader(file)]
+    assert exported == [(verb, "1")] * with_to
+    study.keywords.reveal()  # A keyword's lines are single words, which have no named parts.
+    settle()
+    _, uses, *_ = study.keywords.view.table.rows[0]
+    study.keywords.view.cell_opened.emit(0, 0)
+    settle()
+    assert study.lines.narrowed.text().endswith(f"{uses} lines")
 
 
 def test_a_variable_is_added_renamed_saved_and_exported(

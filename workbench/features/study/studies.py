@@ -10,9 +10,10 @@ from workbench.features.study.hits import LineSettings
 from workbench.features.study.queries.upgrade import upgraded
 from workbench.features.study.statistics.association import KeywordSettings
 from workbench.features.study.statistics.collocation import CollocateSettings
-from workbench.features.study.statistics.counts import CountSettings
+from workbench.features.study.statistics.counts import RATE, CountSettings
 from workbench.features.study.statistics.groups import CompareSettings
 from workbench.features.study.variables.definition import Definition
+from workbench.features.study.variables.whole_hit import OF_THE_HIT
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 
@@ -44,6 +45,10 @@ class Study:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Study":
+        if "version" not in data and (measure := data["compare"]["measure"]) != RATE:
+            # Release 2.0.0 measured only the hit itself, even if a field had the same name.
+            measure = OF_THE_HIT + ("length" if measure == "words" else measure)
+            data = data | {"compare": data["compare"] | {"measure": measure}}
         return cls(
             data["query"] if "version" in data else upgraded(data["query"]),
             data["subcorpus"],

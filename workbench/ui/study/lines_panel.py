@@ -13,7 +13,7 @@ from workbench.core.wording import counted, shortened
 from workbench.corpus.spans import SUBJECT, LabelledSpan
 from workbench.features.study.coding.coded_words import words_of_hits
 from workbench.features.study.coding.sifting import codes_of, without_discarded
-from workbench.features.study.exports import TextFormat, line_texts
+from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, HitSelection, LineSettings, Order
 from workbench.features.study.index import PART_OF, labels_among
 from workbench.features.study.line_columns import ArrangedLines, arranged_lines
@@ -55,7 +55,6 @@ _ORDERS = {
     "By the hit": Order.HIT,
     "By what comes after": Order.RIGHT,
 }
-_FORMATS: dict[str, TextFormat] = {".csv": "csv", ".txt": "text", ".jsonl": "jsonl"}
 _ANY_CASE = "A word in quotes must match in case too, unless %c follows it"
 _KEY = '<span style="color: {}">━</span>&nbsp;{}'
 _TITLE_LETTERS, _NARROWEST_CHIP = 36, 80
@@ -290,11 +289,12 @@ class LinesPanel(ResultPanel):
             edit_sentences(self, hits.index.fields, ids)
 
     def _export(self) -> None:
-        kinds = {"CSV": ".csv", "Text": ".txt", "JSON lines": ".jsonl"}
+        """The tidy table of the lines that are listed, in their order."""
         hits = self._lines_kept()
-        if hits is not None and (path := ask_to_save(self, "Export lines", kinds, "concordance")):
-            format = _FORMATS.get(path.suffix.lower(), "text")
+        if hits is not None and (
+            path := ask_to_save(self, "Export lines", {"CSV": ".csv"}, "lines")
+        ):
             self._saving.run(
-                lambda: save(path, line_texts(self.project, hits, format), len(hits)),
+                lambda: save(path, tidy_texts(self.project, hits), len(hits)),
                 lambda _: self.session.say(f"Exported to {path}"),
             )
