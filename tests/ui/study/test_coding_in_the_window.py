@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.toy_datives import QUERY, datives
 from workbench.features.study.coding.columns import CodedColumn, coded_columns, save_column
-from workbench.features.study.studies import find_study
+from workbench.features.study.hits import LineSettings
+from workbench.features.study.studies import Study, find_study
 from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.finding import find_variable
 from workbench.ui.study import line_coder
@@ -227,6 +228,13 @@ def test_variables_are_columns_and_the_context_is_beside_the_lines(study, settle
     )
     settle()
     assert shown(study) == sorted(values(study, "V.lemma"))
+
+    study.open_study(Study(QUERY, lines=LineSettings(sample=5)))  # as release 2.0.0 saved it
+    settle()
+    assert (study.lines.narrowed.text(), len(study.hits)) == ("At random · 5 lines", 32)
+    study.lines.narrowed.click()
+    settle()
+    assert study.lines.list.count == 32
 
 
 def test_all_hits_go_to_annotate_and_open_on_their_words(study, press, settle):

@@ -122,8 +122,9 @@ class LinesPanel(ResultPanel):
         self.coder.forget_lines()
         self.list.show_hits(hits, drawn.discards, keep_place=asked == self._asked)
         self._asked, self.columns.values = asked, result.columns
-        title = self.selection.title if self.selection else "At random" * bool(settings.sample)
-        self.narrowed.setVisible(bool(title))
+        # A study that release 2.0.0 saved may list a sample of its lines, which thins nothing else.
+        title = self.selection.title if self.selection else "At random"
+        self.narrowed.setVisible(bool(self.selection or settings.sample))
         lines_shown = counted(len(hits), "line")
         self.narrowed.setText(literal(f"{shortened(title, _TITLE_LETTERS)} · {lines_shown}"))
         if not len(hits):

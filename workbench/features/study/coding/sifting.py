@@ -77,10 +77,8 @@ def sift(project: Project, found: Hits, settings: CodingSettings | None = None) 
 def without_discarded(project: Project, hits: Hits, lists: Sequence[str]) -> Hits:
     """Those of some sifted hits that are not discarded now."""
     false = [code for code in decisions(project, lists).values() if code.value == DISCARDED]
-    rows, kept = (
-        rows_by_words(hits, {code.sentence for code in false}),
-        np.ones(len(hits), np.bool_),
-    )
+    rows = rows_by_words(hits, {code.sentence for code in false})
+    kept = np.ones(len(hits), np.bool_)
     kept[[row for code in false for row in rows[code.words]]] = False
     return hits[kept]
 
