@@ -49,7 +49,11 @@ def test_parses_are_imported_chosen_queued_and_suggested(
     parse = window.workspace("Parse")
     parse.corpus.reveal()
     settle()
-    parse.corpus.parser.activated.emit(parse.corpus.parser.currentIndex())
+    assert project.parses.chosen().model == "Odd"
+    qtbot.keyClick(parse.corpus.parser, Qt.Key.Key_Up)
+    settle()
+    assert project.parses.chosen() is None
+    qtbot.keyClick(parse.corpus.parser, Qt.Key.Key_Down)
     settle()
     screenshot(window, "corpus-other-parser")
     assert project.parses.chosen().model == "Odd"

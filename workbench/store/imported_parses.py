@@ -74,6 +74,8 @@ class ImportedParses:
                     f"FROM {self._staged.table} WHERE parser = ?",
                     (layer, added.start - 1, parser),
                 )
+            if not (parses.layers() or parses.chosen()):
+                parses.use(parser)
 
     def _flush(self) -> None:
         if self._waiting:

@@ -128,8 +128,9 @@ class CorpusPanel(Panel):
         link = "; set beside " if is_imported else "; before that by "
         self.about.setText(f"Parsed by {link.join(told)}.")
         offer(self.parser, {"The project's own parser": None} | {n: n for n in shown.imported})
-        choose(self.parser, shown.layers[0].model if is_imported else None)
-        self.remove.setEnabled(is_imported)
+        preferred = self.project.parses.chosen()
+        choose(self.parser, preferred and preferred.model)
+        self.remove.setEnabled(preferred is not None)
         self._parsers.setVisible(bool(shown.imported))
         self.stale.clear()
         if shown.out_of_date:
