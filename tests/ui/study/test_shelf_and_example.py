@@ -105,6 +105,7 @@ def test_the_hits_follow_the_clicks_in_a_typed_example(
     settle()
     assert found(study) == [TEXTS[0]]
     screenshot(study.window(), "study-by-example")
+    assert study.window().height() == 720
     assert study.window().minimumSizeHint().height() <= 720
     click_word(4)
     assert found(study) == [TEXTS[0], TEXTS[2]]

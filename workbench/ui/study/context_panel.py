@@ -19,6 +19,7 @@ from workbench.ui.widgets.controls import column, label, qt_position, row, split
 from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.sentence_view import SentenceView
 
+_LEAST_HEIGHT = 24
 _LINES_ABOVE = 2.5  # that are kept in sight before the hit
 
 
@@ -37,6 +38,8 @@ class ContextPanel(QWidget):
         self.text.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.text.document().setDocumentMargin(0)
         self.sentence = SentenceView(scale=0.9)
+        for pane in self.text, self.sentence:  # Both scroll, so neither need enlarge the window.
+            pane.setMinimumHeight(_LEAST_HEIGHT)
         panes = split("context and tree", {self.text: 38, self.sentence: 62}, upright=True)
         top = row(self.where, *tools, grow=self.where, gap=2)
         self.legend = label(role="caption")
