@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QSizePolicy, QTableView, QWidget
 
 from workbench.features.study.hits import Hits
 from workbench.features.study.statistics.association import KeywordSettings, collocates, keywords
@@ -22,7 +22,6 @@ from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.widgets.controls import (
-    STRETCH,
     LayoutPart,
     choice,
     choose,
@@ -61,7 +60,10 @@ class TablePanel(ResultPanel):
     def _lay_out(self, name: str, *controls: LayoutPart, beside: QWidget | None = None) -> None:
         self.view = self.focus_target = self.table_view(name)
         tools = label("Enter or a double click opens the lines", "caption", elide=True)
-        parts = [*controls, STRETCH, tools, icon_button(self.view.export_action)]
+        # The hint has only the room that the controls leave.
+        tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        tools.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        parts = [row(*controls, tools, icon_button(self.view.export_action), grow=tools)]
         if beside is None:
             self.view.setMaximumWidth(_WIDEST_TABLE)  # or a word would stand far from its numbers
             self.lay_out(parts, row(self.view, QWidget(), grow=self.view), "table")
