@@ -157,7 +157,8 @@ def _in_subcorpus(hits: Hits) -> Mask:
 def _uses(settings: KeywordSettings, word: str, hits: Hits) -> Hits:
     target = _own_words(hits) if settings.of_hits else _in_subcorpus(hits)
     starts = np.flatnonzero(target & units(hits.index, settings.lemmas).having(word))
-    return replace(hits, starts=starts, ends=starts + 1, parts={}, arcs={})
+    # These words are not the study's hits, so they have neither its parts nor its codes.
+    return replace(hits, starts=starts, ends=starts + 1, parts={}, arcs={}, coding=None)
 
 
 def _are_words(index: Index, words: Coded, among: Mask) -> Mask:
