@@ -104,7 +104,8 @@ def test_another_language_gets_what_its_trees_can_show(treebank):
     shelf = corpus.shelf
     assert corpus.found(shelf["Passive clauses"].query) == ["yapıldı"]
     assert not shelf["Passives without an agent"].query
-    assert "never have the relation obl:agent" in shelf["Passives without an agent"].about
+    assert "never have obl:agent" in shelf["Passives without an agent"].about
+    assert shelf["Questions"].query and not shelf["Yes/no questions"].query
     assert not [each for each in shelf.constructions if "“to”" in each.title or each.accuracy]
     for each in shelf.constructions:
         if each.query:

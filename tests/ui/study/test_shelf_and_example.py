@@ -132,6 +132,31 @@ def test_a_line_becomes_the_example_by_keys_alone(study, press, settle):
     assert not study.example.isVisible() and study.query.hasFocus()
 
 
+def test_the_tree_of_a_typed_example_can_be_mended(study, press, settle, qtbot):
+    press("Ctrl+B")
+    qtbot.keyClicks(QApplication.focusWidget(), "She gave the key to him.")
+    press("Return")
+    settle()
+    press("End", "Left", "Left", "Space", "Right", "A", "Left", "Left", "Space")
+    linked_by_the_verb = study.query.text()
+    view, left = study.example.sentence, Qt.MouseButton.LeftButton
+    qtbot.mousePress(view.canvas, left, pos=view.word_centre(5))
+    qtbot.mouseMove(view.canvas, view.word_centre(3))
+    qtbot.mouseRelease(view.canvas, left, pos=view.word_centre(3))
+    settle()
+    assert "Noun -[nmod]-> Word" in study.query.text()
+    for _ in range(9):  # The rivals go round, and the parser's own choice is among them.
+        if study.query.text() != linked_by_the_verb:
+            press("G")
+            settle()
+    assert study.query.text() == linked_by_the_verb
+    press("Ctrl+U")
+    settle()
+    press("G")
+    settle()
+    assert "correct a line's in Annotate" in study.example.notice.text
+
+
 def test_an_empty_example_is_refused(raw, press, settle):
     press("Ctrl+B", "Return")
     settle()

@@ -1,5 +1,6 @@
 """The shelf: ready constructions from `resources/constructions`, fitted to one corpus."""
 
+import contextlib
 import functools
 import itertools
 import json
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import RESOURCES
 from workbench.corpus.spans import SUBJECT
+from workbench.features.study.hits import LineSettings
 from workbench.features.study.index import TREES, Index
 from workbench.features.study.queries.patterns import escaped
 from workbench.features.study.statistics.counts import CountSettings
@@ -59,8 +61,10 @@ class Construction:
     @property
     def study(self) -> Study:
         """Its query and variables, with each tab set to ask the first question of them."""
+        hidden = tuple(name for name in self.variables if name != self.outcome)
         return Study(
             self.query,
+            lines=LineSettings(hidden=hidden),  # More columns would leave the lines no room.
             counts=CountSettings(self.count_by) if self.count_by else CountSettings(),
             compare=CompareSettings(measure=self.outcome) if self.outcome else CompareSettings(),
             variables=tuple(itertools.starmap(Definition, self.variables.items())),
@@ -91,7 +95,7 @@ class _Conventions:
     """How one corpus marks what treebanks mark in different ways."""
 
     language: str
-    relations: Collection[str] | None  # `None` if the corpus may have any
+    marks: Collection[str] | None  # its relations and features; `None` if it may have any
     given: Mapping[str, str]  # those that the project decides
 
     def applied(self, text: str) -> str:
@@ -103,9 +107,9 @@ class _Conventions:
             return False
         if self.language not in entry.get("languages", [self.language]):
             return False
-        if self.relations is None or "relations" not in entry:
+        if self.marks is None or "marks" not in entry:
             return True
-        return any(relation in self.relations for relation in entry["relations"])
+        return any(mark in self.marks for mark in entry["marks"])
 
     def _replacement(self, use: re.Match[str]) -> str:
         name, argument = use.groups()
@@ -113,8 +117,8 @@ class _Conventions:
             return self.given[name]
         entries = _data("conventions")[name]
         if (entry := next(filter(self.fits, entries), None)) is None:
-            wanted = next(each["relations"][0] for each in entries if "relations" in each)
-            raise _NotMarkedError(f"This corpus's trees never have the relation {wanted}.")
+            wanted = next(each["marks"][0] for each in entries if "marks" in each)
+            raise _NotMarkedError(f"This corpus's trees never have {wanted}.")
         return self.applied(re.sub(r"\bX", argument or "X", entry["text"]))
 
 
@@ -122,11 +126,11 @@ def shelf_for(project: Project, index: Index | None = None) -> Shelf:
     """Without an `index`, the corpus is taken to follow the commonest conventions."""
     has_trees = index is not None and not index.lacking([TREES]).all()
     is_measured = _is_parsed_by_shipped_model(project, index)
-    # The shipped model has every relation, even if a small corpus gives it no use for one.
-    relations = index.values_of("relations") if index and has_trees and not is_measured else None
+    # The shipped model has every mark, even if a small corpus gives it no use for one.
+    marks = _marks(index) if index and has_trees and not is_measured else None
     pronouns = "|".join(map(escaped, sorted(pronoun_tags(project.tagset))))
     language = project.language.partition("-")[0]
-    conventions = _Conventions(language, relations, {"pronoun_tags": pronouns})
+    conventions = _Conventions(language, marks, {"pronoun_tags": pronouns})
     measured = json.loads(MEASURED.read_text(encoding="utf-8")) if is_measured else {}
     constructions = list[Construction]()
     for group, entries in _data("shelf").items():
@@ -144,16 +148,20 @@ def _construction(
     title, outcome = entry["title"], entry.get("outcome", "")
     try:
         query = conventions.applied(entry["query"])
-        variables = {n: conventions.applied(text) for n, text in entry.get("variables", {}).items()}
     except _NotMarkedError as error:
         return Construction(group, title, f"{entry['about']} {error}", "")
+    variables = {}
+    for name, expression in entry.get("variables", {}).items():
+        with contextlib.suppress(_NotMarkedError):  # The hits are of use without it.
+            variables[name] = conventions.applied(expression)
+    count_by = entry.get("count_by", outcome)
     construction = Construction(
         group,
         title,
         entry["about"],
         query,
         variables,
-        entry.get("count_by", outcome),
+        count_by if count_by in variables else "",
         entry.get("tab", "lines"),
         outcome,
         tuple(entry.get("predictors", ())),
@@ -180,7 +188,14 @@ def _is_parsed_by_shipped_model(project: Project, index: Index | None) -> bool:
         return False
     if (base := in_use.base_of(project)) is None or base.path is not None:
         return False
-    return index.layer.model == base.name if index and index.layer else project.parsing_run is None
+    if index is None or index.layer is None:
+        return project.parsing_run is None
+    return index.layer.model == base.name and not index.layer.is_imported
+
+
+def _marks(index: Index) -> set[str]:
+    features = (pair for bundle in index.values_of("feats") for pair in bundle.split("|"))
+    return {*index.values_of("relations"), *features}
 
 
 @functools.cache

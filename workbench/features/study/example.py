@@ -7,13 +7,15 @@ from workbench.core.steps import Steps
 from workbench.corpus.analysis import ROOT, Analysis, Cells, Governors, Kind
 from workbench.corpus.checked import TAGS
 from workbench.corpus.folding import composed
+from workbench.corpus.marks import NO_MARKS
+from workbench.corpus.tree_editing import PartialTree
 from workbench.features.study.index import AT_ROOT, PART_OF, Index
 from workbench.languages.lemmas import lemma_dictionary
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services.fields import Coded
 from workbench.services.language import project_language
-from workbench.services.suggester import suggester_in_use
+from workbench.services.suggester import Suggester, suggester_in_use
 from workbench.store.project import Project
 
 LONGEST_TYPED = 100  # words
@@ -23,6 +25,7 @@ LONGEST_TYPED = 100  # words
 class Example:
     words: tuple[str, ...]
     analysis: Analysis  # with only what a search can read of it
+    corrections: PartialTree | None = None  # the user's, if the sentence was typed
 
     @property
     def has_tree(self) -> bool:
@@ -39,9 +42,29 @@ def typed_example(project: Project, text: str) -> Steps[Example]:
         raise WorkbenchError(f"an example has at most {LONGEST_TYPED} words; type a shorter one")
     if (suggester := suggester_in_use(project)) is None:
         return Example(words, Analysis(Kind.TAGS_ONLY, (None,) * len(words), None, ()))
-    [parse] = suggester.model.parse([words], until=max(Level))
-    parse = suggester.retagged(parse)
-    return Example(words, replace(parse, lemmas=parse.lemmas or _lemmas(project, parse)))
+    return _parsed(project, suggester, words, PartialTree())
+
+
+def reattached(project: Project, example: Example, word: int, governor: int | None) -> Example:
+    """A typed example, parsed again with the word under this governor.
+
+    Without a governor, the word takes the next likeliest arc after the one that it has.
+    """
+    suggester = suggester_in_use(project)
+    if example.corrections is None or suggester is None or not example.has_tree:
+        raise WorkbenchError(
+            "only the tree of a typed example is corrected here; correct a line's in Annotate"
+        )
+    others = example.corrections.without([word])
+    if governor is not None:
+        return _parsed(project, suggester, example.words, others.attached(word, governor))
+    [parse] = suggester.model.parse([example.words], until=max(Level))
+    rivals = [r.arc for r in suggester.model.rival_arcs(parse, word, NO_MARKS.with_tree(others))]
+    own = example.analysis.arcs[word]
+    later = rivals[rivals.index(own) + 1 :] if own in rivals else []
+    arc = (later or rivals or [own])[0]
+    corrections = others.attached(word, arc.governor).related(word, arc.relation)
+    return _parsed(project, suggester, example.words, corrections)
 
 
 def corpus_example(index: Index, place: int) -> Example:
@@ -66,6 +89,17 @@ def corpus_example(index: Index, place: int) -> Example:
         words,
         Analysis(Kind.TAGS_ONLY, tags, None, (), lemmas=lemmas, governors=governors, **columns),
     )
+
+
+def _parsed(
+    project: Project, suggester: Suggester, words: tuple[str, ...], corrections: PartialTree
+) -> Example:
+    [parse] = suggester.model.parse([words], until=max(Level))
+    if corrections.governors:
+        parse = suggester.model.with_tree(parse, NO_MARKS.with_tree(corrections))
+    parse = suggester.retagged(parse)
+    analysis = replace(parse, lemmas=parse.lemmas or _lemmas(project, parse))
+    return Example(words, analysis, corrections)
 
 
 def _governors(index: Index, positions: slice) -> Governors:

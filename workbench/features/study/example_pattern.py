@@ -104,6 +104,13 @@ class Picks:
     def none_of(cls, example: Example) -> "Picks":
         return cls(example, Arrangement.LINKED if example.has_tree else Arrangement.AS_FAR_APART)
 
+    def of(self, example: Example) -> "Picks":
+        """The same words in another analysis of the sentence."""
+        picks = Picks(example, self.arrangement)
+        for word, counting in self.words.items():
+            picks = picks.picking(word, counting)
+        return picks
+
     def picking(self, word: int, counting: str = "") -> "Picks":
         """By default the tag counts, but the lemma of a function word such as “to”."""
         options, upos = criteria(self.example, word), self.example.analysis.upos

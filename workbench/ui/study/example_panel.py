@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QScrollArea, QWidget
 
-from workbench.features.study.example import Example, corpus_example, typed_example
+from workbench.features.study.example import Example, corpus_example, reattached, typed_example
 from workbench.features.study.example_pattern import (
     ANY_WORD,
     LEMMA,
@@ -42,10 +42,14 @@ from workbench.ui.widgets.sentence_view import SentenceView
 EXAMPLE_KEYS = {
     "Space, on a word of the example": "Pick it, or let it go",
     "W, L, T or A, on a word of the example": "Its word, lemma or tag counts, or any word will do",
+    "G, on a word of a typed example": "Give it its next likeliest arc; or drag it to its governor",
     "O, in the example": "Change whether order and links count",
 }
 _COUNTING = {"W": WORD, "L": LEMMA, "T": TAG, "A": ANY_WORD}
-_HINT = "Click the words that matter. Keys: Space picks; W word, L lemma, T tag, A any; O order."
+_HINT = (
+    "Click the words that matter (Space). W, L, T: word, lemma or tag. O: order. "
+    "To mend the tree, drag a word to its governor (G)."
+)
 _NO_TREE = "This example has no tree, so its words are matched by their order"
 _SENTENCE_HEIGHT, _CHOICES_WIDTH = 170, 320
 
@@ -64,7 +68,6 @@ class ExamplePanel(Panel):
         self._reading = self.worker("Parsing the example")
         self.text = self.focus_target = field("Type a sentence with the construction; then Enter")
         self.sentence = SentenceView(interactive=True, scale=1.0)
-        self.sentence.draws_arcs = False
         self.arrangement = choice("Order and links", {})
         self.line_action = action(
             owner, "Use the chosen &line as the example", self._read_line, "Ctrl+U"
@@ -117,6 +120,8 @@ class ExamplePanel(Panel):
         action(view, "Pick the word", lambda: self._toggle(view.cursor_word), "Space", local=True)
         for key, counting in _COUNTING.items():
             action(view, f"Count: {counting}", partial(self._count_here, counting), key, local=True)
+        view.arc_dragged.connect(self._reattach)
+        action(view, "Next arc", lambda: self._reattach(view.cursor_word, None), "G", local=True)
         action(view, "Change the order and links", self._next_arrangement, "O", local=True)
         action(view, "Go to the results", self.results_wanted.emit, "Down; Return", local=True)
         action(view, "Type another sentence", self.begin, "Up", local=True)
@@ -152,6 +157,15 @@ class ExamplePanel(Panel):
         self._show(Picks.none_of(example))
         self._picking.show()
         self.sentence.setFocus()
+
+    def _reattach(self, word: int, governor: int | None) -> None:
+        if self.picks is not None:
+            work = partial(reattached, self.project, self.picks.example, word, governor)
+            self._reading.run(work, self._show_corrected)
+
+    def _show_corrected(self, example: Example) -> None:
+        if self.picks is not None:
+            self._write(self.picks.of(example))
 
     def _toggle(self, word: int) -> None:
         if self.picks is not None:
@@ -195,7 +209,7 @@ class ExamplePanel(Panel):
         self.sentence.show_sentence(MarkedSentence(picks.example.words, tags, lit=lit, tree=tree))
         choose(self.arrangement, picks.arrangement)
         # The drop-downs are kept where they can be, since one of them may have the focus.
-        if before is None or list(before.words) != list(picks.words) or before.arcs != picks.arcs:
+        if before is None or _rows(before) != _rows(picks):
             self._choices.setWidget(self._word_choices(picks))
         for word, name in picks.names.items():
             self._names[word].setText(name)
@@ -224,3 +238,8 @@ class ExamplePanel(Panel):
 
     def _read_choice(self, word: int, _: int) -> None:
         self._count(word, chosen(self.choices[word]))
+
+
+def _rows(picks: Picks) -> list[object]:
+    """All that the list beside the sentence is built from."""
+    return [(word, word in picks.words and criteria(picks.example, word)) for word in picks.names]

@@ -43,7 +43,6 @@ class SentenceView(QScrollArea):
         self.interactive, self._scale = interactive, scale
         self.cursor_word = 0
         self.keeps_selection = False  # after a drag
-        self.draws_arcs = True  # by a drag over a tree; otherwise a drag selects words
         self.numbered = False  # whether each word's number covers its tag
         self.drawing = SentenceDrawing(MarkedSentence(()), 0)
         self._anchor: int | None = None  # where a drag or a Shift selection began
@@ -190,7 +189,7 @@ class _Canvas(QWidget):
             word = drawing.arcs.word_at(point) if drawing.arcs else None
             word = drawing.word_at(point) if word is None else word
             is_shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            self._draws_arc = view.draws_arcs and drawing.arcs is not None and not is_shifted
+            self._draws_arc = drawing.arcs is not None and not is_shifted
             self._was_current = word == view.cursor_word
             view.move_cursor(word)
         elif view.drawing.cells and (span := view.drawing.span_at(event.position())):
