@@ -18,6 +18,7 @@ from workbench.features.study.report import study_report
 from workbench.features.study.statistics.checks import Asking
 from workbench.features.study.statistics.correction import (
     CorrectionState,
+    begin_checking,
     correct,
     draw_sample,
     extend_sample,
@@ -122,6 +123,7 @@ def test_another_measure_asks_only_for_its_values_and_is_drawn_beside_the_uncorr
     sampler.check(60, two_subjects)
     sampler.settings = CompareSettings("document", "words")
     correction = sampler.correction
+    assert "Your other answers stand" in progress(correction)
     with pytest.raises(WorkbenchError, match="“two” is not a number"):
         correction.checks.answer(correction.standing.question, "two")
     asked = sampler.check(60, two_subjects)
@@ -222,6 +224,19 @@ def test_the_sample_is_spread_over_the_groups_and_leans_to_doubtful_hits(trees):
     clauses, murmurs, unsure = (np.count_nonzero(np.isin(drawn % 4, k)) for k in (0, (1, 3), 2))
     assert murmurs <= 15 < clauses + unsure
     assert unsure > 1.5 * clauses
+
+
+def test_a_sample_is_fitted_to_other_groups_only_until_its_first_answer(trees):
+    def letters_among_the_first(field):
+        sampler = Sampler(trees, "pattern { V -[obj]-> O }", field=field)
+        checks = finish(begin_checking(trees.project, sampler.comparison))
+        return np.count_nonzero(checks.lottery.order[:60] >= 540), checks
+
+    Sampler(trees, "pattern { V -[obj]-> O }", field="").draw()
+    assert letters_among_the_first("")[0] < 15
+    many, checks = letters_among_the_first("genre")
+    checks.answer(checks.standing().question, "no")
+    assert letters_among_the_first("")[0] == many >= 20
 
 
 def test_a_share_of_a_pattern_asks_no_value_that_the_words_settle(trees):

@@ -13,8 +13,8 @@ from workbench.features.study.statistics.checks import Checks
 from workbench.features.study.statistics.correction import (
     Correction,
     CorrectionState,
+    begin_checking,
     correct,
-    draw_sample,
     extend_sample,
 )
 from workbench.features.study.statistics.counts import RATE, RATE_TITLE
@@ -218,10 +218,4 @@ def _search_of(hits: Hits) -> tuple[object, ...]:
 
 
 def _checks(project: Project, hits: Hits, settings: CompareSettings) -> Steps[Checks | None]:
-    """Those of the query's sample, which is drawn now if there is none."""
-    comparison = yield from compare(hits, settings)
-    correction = yield from correct(project, comparison)
-    if correction.state is CorrectionState.NO_SAMPLE:
-        yield from draw_sample(project, comparison)
-        correction = yield from correct(project, comparison)
-    return correction.checks
+    return (yield from begin_checking(project, (yield from compare(hits, settings))))

@@ -67,6 +67,7 @@ class Standing:
     truths: dict[int, list[Record]]  # the hits of each checked sentence, by its place
     question: Question | None  # the next one, unless every sentence has been checked
     passed_over: int = 0  # sentences before a checked one, which only release 2.0.0 allowed
+    begun: int = 0  # sentences of which anything has been said, for whatever measure
 
 
 class Checks:
@@ -129,7 +130,7 @@ class Checks:
                     self._record(row) | answers.confirmed[words] for words, row in rows.items()
                 ]
                 truths[place], passed_over = found + answers.missed, skipped
-        return Standing(truths, first, passed_over)
+        return Standing(truths, first, passed_over, len(stored))
 
     def answer(self, question: Question, reply: str) -> None:
         """`reply` is `YES` or `NO`, or the value. It is one step of undo."""

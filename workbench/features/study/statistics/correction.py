@@ -122,6 +122,22 @@ def correct(project: Project, comparison: Comparison) -> Steps[Correction]:
     )
 
 
+def begin_checking(project: Project, comparison: Comparison) -> Steps[Checks | None]:
+    """The checks of the query's sample, which is drawn now if there is none.
+
+    One of which nothing has been checked is fitted again to the present groups and parses.
+    """
+    correction = yield from correct(project, comparison)
+    checks, standing = correction.checks, correction.standing
+    if correction.state is CorrectionState.NO_SAMPLE:
+        yield from draw_sample(project, comparison)
+    elif checks and checks.sample.weights and not (standing.begun or standing.truths):
+        yield from draw_sample(project, comparison, checks.sample.seed)
+    else:
+        return checks
+    return (yield from correct(project, comparison)).checks
+
+
 def draw_sample(project: Project, comparison: Comparison, seed: int | None = None) -> Steps[Sample]:
     """From the parsed sentences that are not checked, for this query and subcorpus."""
     now, parts = comparison.hits, _parts(comparison)

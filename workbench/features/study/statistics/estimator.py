@@ -17,9 +17,11 @@ FEWEST_CHECKED = 20
 """With a smaller sample there is no estimate."""
 FEWEST_IN_A_GROUP = 8
 # A sample that meets no error must not claim certainty, so parts of an error are added to those
-# that it has met. A false hit is easier to meet than a missed one, since the sample leans to hits.
-_UNSEEN_MISS, _UNSEEN_FALSE_HIT = 0.55, 0.22
-_SKEW, _FOR_EACH_SURPLUS = 0.35, 0.15  # See `_reach`. All four were chosen by simulation.
+# that it has met. All these numbers were chosen by simulation (`benchmarks/study_correction.py`).
+_UNSEEN_MISS, _UNSEEN_FALSE_HIT = 0.5, 0.1  # The sample leans to hits, so it meets the false ones.
+_MORE_IF_NONE_SEEN = 0.7  # of a false hit. It fades as errors are seen.
+_MORE_IF_MOST_SEEN = 3.0  # of a miss. Once the likely sentences are checked, a surprise decides.
+_SKEW, _FOR_EACH_SURPLUS = 0.35, 0.15  # See `_reach`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,11 @@ def corrected_mean(tally: Tally, draw: Draw, found: Floats) -> Corrected | None:
         least = tally.distinct[0].min(initial=np.inf)
     most = 1.0 if tally.is_share else math.inf
     mean = float(min(max(mean, least), most))
-    below, above = np.divide(_unseen_variances(tally, draw, own, mean), sums[SIZE] ** 2)
+    seen = _effective_count(pulls[pulls > 0]) + _effective_count(pulls[pulls < 0])
+    misses = _UNSEEN_MISS + _MORE_IF_MOST_SEEN * (count / size) ** 2
+    false_hits = _UNSEEN_FALSE_HIT + _MORE_IF_NONE_SEEN * math.exp(-seen / 2)
+    unseen = _unseen_variances(tally, draw, own, mean, misses, false_hits)
+    below, above = np.divide(unseen, sums[SIZE] ** 2)
     quantile = t_quantile(count - 1)
     down, up = _reach(-pulls, below, quantile), _reach(pulls, above, quantile)
     return Corrected(mean, (float(max(mean - down, least)), min(mean + up, most)), count, pulls)
@@ -140,23 +146,33 @@ def _effective_count(sizes: Floats) -> float:
     return float(sizes.sum() ** 2 / (sizes @ sizes)) if sizes @ sizes else 0.0
 
 
-def _unseen_variances(tally: Tally, draw: Draw, own: Mask, mean: float) -> tuple[float, float]:
-    """What errors that the sample has not met may add to the variance, downwards and upwards."""
+def _unseen_variances(
+    tally: Tally, draw: Draw, own: Mask, mean: float, misses: float, false_hits: float
+) -> tuple[float, float]:
+    """What so many errors that the sample has not met would add to the variance, downwards and upwards."""
     chances = draw.probabilities[own]
     variances = (1 - chances) / chances**2
     # A hit may be missed at any token, but a false one stands where the parser has a hit.
-    missed = _UNSEEN_MISS * float(np.average(variances, weights=tally.tokens[own]))
-    if tally.values is not None:
-        values, counts = tally.distinct
-        below, above = np.minimum(values - mean, 0), np.maximum(values - mean, 0)
-        down, up = _heavy(-below, counts), _heavy(above, counts)
-        return (missed * down, missed * up) if down or up else (missed, missed)
-    hits = tally.parsed[own, TOTAL]
-    false = float(np.average(variances, weights=hits)) if hits.any() else 0.0
-    return _UNSEEN_FALSE_HIT * false, missed
+    missed = misses * _average(variances, tally.tokens[own])
+    sizes, totals = tally.parsed[own].T
+    if tally.values is None:
+        return false_hits * _average(variances, totals), missed
+    values, counts = tally.distinct
+    low, high = (_heavy(np.maximum(sign * (values - mean), 0), counts) for sign in (-1, 1))
+    if not (low or high):  # No hit is known to differ from the others.
+        return missed, missed
+    # The mean is too high if a low hit is missed or a high one is false, and the other way round.
+    false_low, false_high = (
+        false_hits * _average(variances, np.maximum(sign * (totals - mean * sizes), 0))
+        for sign in (-1, 1)
+    )
+    return max(missed * low, false_high * high), max(missed * high, false_low * low)
+
+
+def _average(numbers: Floats, weights: Floats | Ints) -> float:
+    return float(numbers @ weights / weights.sum()) if weights.any() else 0.0
 
 
 def _heavy(distances: Floats, counts: Ints) -> float:
     """The mean square, weighted by distance, since a parser errs most on the farthest values."""
-    weights = distances * counts
-    return float(weights @ distances**2 / weights.sum()) if weights.any() else 0.0
+    return _average(distances**2, distances * counts)

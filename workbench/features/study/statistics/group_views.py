@@ -120,6 +120,8 @@ def progress(correction: Correction) -> str:
         of = f" of the sample's {advised:,}" if count <= advised else ""
         text = f"{count:,}{of} sentences checked. "
         text += f"About {correction.to_halve:,} more would halve the corrected intervals."
+    if correction.standing.begun > count + 1:
+        text += " Your other answers stand, and count again once the open questions are answered."
     if passed_over := correction.standing.passed_over:
         text += f" {passed_over:,} passed over: leaving out hard sentences biases the estimate."
     if correction.left_out:

@@ -48,7 +48,7 @@ class Measure:
     def title(self) -> str:
         if self.variable is None:
             return RATE_TITLE
-        outcome = "" if self.outcome is None else f" is “{self.outcome}”"
+        outcome = "" if self.outcome is None else f" = “{self.outcome}”"
         return self.variable.title + outcome + (", % of hits" if self.is_share else "")
 
     @property
