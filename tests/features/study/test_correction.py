@@ -34,6 +34,7 @@ from workbench.features.study.statistics.observations import WHOLE
 from workbench.features.study.studies import Study, find_study, save_study, studies
 from workbench.models.parse import Parse
 from workbench.store.changes import Topic
+from workbench.store.imported_parses import ImportedParses
 from workbench.store.project import Project
 
 QUERY = "<subject/>"
@@ -193,6 +194,29 @@ def test_later_sentences_are_left_out_until_they_are_taken_in(parsed):
     finish(extend_sample(parsed.project, sampler.comparison))
     assert len(sampler.check(70, two_subjects)) == 3 * 10
     assert (sampler.count, sampler.correction.left_out) == (140, 0)
+
+
+def test_another_parser_has_a_sample_of_its_own_which_outlasts_a_further_import(parsed):
+    def import_parses(ids):
+        with ImportedParses.gathering(parsed.project) as gathered:
+            for number in ids:
+                gathered.add("Stanza", number, parsed.gold.words, parsed.gold.annotation)
+            gathered.store(range(0))
+        parsed.project.parses.use("Stanza")
+
+    sampler = Sampler(parsed)
+    sampler.draw()
+    sampler.check(20, two_subjects)
+    ours = sampler.count
+    import_parses(range(1, 51))
+    assert sampler.correction.state is CorrectionState.NO_SAMPLE
+    sampler.draw(seed=2)
+    sampler.check(20, lambda question: "yes" if question.asking is Asking.HIT else "no")
+    assert sampler.count == pytest.approx(100)
+    import_parses(range(51, 61))
+    assert (sampler.count, sampler.correction.left_out) == (pytest.approx(100), 10)
+    parsed.project.parses.use(None)
+    assert sampler.count == ours
 
 
 def tree(words, governors, relations, doubt=0.0):

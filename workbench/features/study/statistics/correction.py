@@ -39,6 +39,7 @@ from workbench.features.study.statistics.samples import (
     find_sample,
     keep_sample,
     packed,
+    parser_of,
     query_of,
     subcorpus_of,
 )
@@ -156,6 +157,7 @@ def draw_sample(project: Project, comparison: Comparison, seed: int | None = Non
         query_of(now),
         packed(now.index, weights),
         [*zip(now.index.ids[false.sentences].tolist(), map(str, hit_places(false)), strict=True)],
+        parser_of(layer),
     )
     keep_sample(project, sample, "Draw a sample")
     return sample

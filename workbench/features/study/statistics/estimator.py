@@ -149,7 +149,7 @@ def _effective_count(sizes: Floats) -> float:
 def _unseen_variances(
     tally: Tally, draw: Draw, own: Mask, mean: float, misses: float, false_hits: float
 ) -> tuple[float, float]:
-    """What so many errors that the sample has not met would add to the variance, downwards and upwards."""
+    """What so many unseen errors would add to the variance, downwards and upwards."""
     chances = draw.probabilities[own]
     variances = (1 - chances) / chances**2
     # A hit may be missed at any token, but a false one stands where the parser has a hit.

@@ -37,6 +37,7 @@ class Sample:
     query: str | None = None
     weights: str = ""  # by id, as `packed` gives them
     discarded: Sequence[tuple[int, str]] = ()  # the hits that were known to be false at the draw
+    parser: str | None = None  # another parser, whose layer gets a new id with each import
 
     def weights_in(self, index: Index) -> Floats:
         """Each sentence's weight. It is 0 for one that the sample cannot reach."""
@@ -82,12 +83,12 @@ def find_sample(
     """The latest sample for this query, subcorpus and parser, with the parses that it measures."""
     if (latest := hits.index.layer) is None:
         return None
-    own = project.parses.layers()  # Another parser's layer is not among them, and has no earlier.
-    by_id = {layer.id: layer for layer in (own if latest in own else [latest])}
+    parser, own = parser_of(latest), {layer.id: layer for layer in project.parses.layers()}
     for sample in stored_samples(project):
         fits = sample.query == query_of(hits) if sample.query else parts <= {*sample.parts}
-        if fits and sample.fields == subcorpus_of(hits) and sample.layer in by_id:
-            return sample, by_id[sample.layer]
+        layer = latest if parser else own.get(sample.layer)
+        if fits and layer and (sample.fields, sample.parser) == (subcorpus_of(hits), parser):
+            return sample, layer
     return None
 
 
@@ -98,6 +99,10 @@ def keep_sample(project: Project, sample: Sample, label: str) -> None:
             s for s in stored_samples(project) if (s.seed, s.query) != (sample.seed, sample.query)
         ]
         project.values.put(SAMPLES, [asdict(each) for each in (sample, *others)])
+
+
+def parser_of(layer: ParsedLayer) -> str | None:
+    return layer.model if layer.is_imported else None
 
 
 def query_of(hits: Hits) -> str:
