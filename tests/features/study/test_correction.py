@@ -263,6 +263,18 @@ def test_a_sample_is_fitted_to_other_groups_only_until_its_first_answer(trees):
     assert letters_among_the_first("")[0] == many >= 20
 
 
+def test_a_measure_that_the_sample_s_parses_lack_gets_a_new_sample(parsed):
+    sampler = Sampler(parsed, 'N:[tag="NOUN"]')
+    sampler.draw()
+    sampler.check(1, two_subjects)
+    parse = tree(parsed.gold.words, (1, 2, ROOT, 2), ("det", "nsubj", "root", "obj"))
+    finish(parsed.project.parses.add("trees", {}, [(n, parse) for n in range(1, 61)]))
+    assert sampler.correction.state is CorrectionState.SAMPLED
+    sampler.settings = CompareSettings(measure="N.length")
+    assert sampler.correction.state is CorrectionState.NO_SAMPLE
+    assert len(sampler.draw(seed=2)) == 60
+
+
 def test_a_share_of_a_pattern_asks_no_value_that_the_words_settle(trees):
     settings = {"field": "", "measure": "order(V, O)", "outcome": "O V"}
     sampler = Sampler(trees, "pattern { V -[obj]-> O }", **settings)
@@ -299,7 +311,7 @@ def test_a_sample_and_studies_of_release_2_give_the_estimates_that_they_gave(tmp
     with Project(Path(shutil.copy(fixture, tmp_path))) as project:
         saved, hits = studies(project), finish(search_project(project, QUERY))
         assert list(saved) == ["Count", "Length", "Both", "Both, corrected"]
-        assert saved["Both, corrected"].compare == CompareSettings("", "words")
+        assert saved["Both, corrected"].compare == CompareSettings("", "hit.length")
         text = finish(study_report(project, hits, saved["Count"]))["Corrected counts"][0]
         assert "Corrected hits: 242 (95% interval" in text
         assert "51 of the sample's 60 sentences checked" in text

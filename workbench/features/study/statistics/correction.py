@@ -91,6 +91,8 @@ def correct(project: Project, comparison: Comparison) -> Steps[Correction]:
         index = yield from Indexer(project, layer).index()
         if not np.array_equal(index.ids, now.index.ids):
             raise WorkbenchError("the sentences have changed since the search; search again")
+        if index.lacking(parts)[unchecked].all():  # as when it was parsed without trees
+            return Correction(CorrectionState.NO_SAMPLE)
     read = yield from _found(project, index, now, parts)
     parsed = yield from _found(project, index.as_parsed(), now, parts)
     # A later discard may come of seeing the sample, so it counts only as an answer in the sample.

@@ -51,7 +51,6 @@ class Tally:
 class Corrected:
     value: float
     interval: Interval
-    checked: int  # of the group's sentences
     pulls: Floats  # for each checked sentence, a term whose squares sum to the variance
 
     @property
@@ -89,7 +88,7 @@ def corrected_mean(tally: Tally, draw: Draw, found: Floats) -> Corrected | None:
     mean = float(sums[TOTAL] / sums[SIZE])
     pulls = (errors[:, TOTAL] - mean * errors[:, SIZE]) * np.sqrt(1 - chances) / sums[SIZE]
     if is_whole:
-        return Corrected(mean, (mean, mean), count, pulls)
+        return Corrected(mean, (mean, mean), pulls)
     if tally.values is None:
         least = (tally.parsed[~draw.frame, TOTAL].sum() + found[:, TOTAL].sum()) / sums[SIZE]
     else:
@@ -103,7 +102,7 @@ def corrected_mean(tally: Tally, draw: Draw, found: Floats) -> Corrected | None:
     below, above = np.divide(unseen, sums[SIZE] ** 2)
     quantile = t_quantile(count - 1)
     down, up = _reach(-pulls, below, quantile), _reach(pulls, above, quantile)
-    return Corrected(mean, (float(max(mean - down, least)), min(mean + up, most)), count, pulls)
+    return Corrected(mean, (float(max(mean - down, least)), min(mean + up, most)), pulls)
 
 
 def corrected_difference(one: Corrected, other: Corrected) -> Corrected:
@@ -118,8 +117,8 @@ def corrected_difference(one: Corrected, other: Corrected) -> Corrected:
         math.sqrt(a**2 + b**2 - 2 * correlation * a * b)
         for a, b in zip(one.reach, other.reach[::-1], strict=True)
     )
-    value, checked = one.value - other.value, min(one.checked, other.checked)
-    return Corrected(value, (value - down, value + up), checked, one.pulls - other.pulls)
+    value = one.value - other.value
+    return Corrected(value, (value - down, value + up), one.pulls - other.pulls)
 
 
 def more_to_halve(count: int, size: int) -> int:
