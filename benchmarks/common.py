@@ -1,7 +1,9 @@
 """What every benchmark needs: the treebanks, a clock, and a line for each figure."""
 
 import functools
+import os
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,6 +15,10 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 DEV_TREEBANKS = ("ewt-ud-dev", "gum-ud-dev", "lines-ud-dev")
 LANGUAGES = ("de", "sv", "fr", "tr", "he", "zh")
+
+# A language that the user has added would lend its lexicon to nets that should start from nothing.
+_HOME = tempfile.TemporaryDirectory()
+os.environ["HYPERTAG_HOME"] = _HOME.name
 
 
 def treebank_path(name: str) -> Path:

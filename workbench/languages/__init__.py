@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from workbench.languages import codes
+from workbench.core.errors import WorkbenchError
+from workbench.languages import catalogue, codes
 from workbench.languages.english.package import ENGLISH
 from workbench.languages.language import Language
 from workbench.languages.splitting.icu import IcuSplitter
@@ -22,7 +23,11 @@ def get_language(code: str) -> Language:
     """The language with this BCP 47 code, or this name in English. Any well-formed code will do."""
     if code in _PACKAGES:
         return _PACKAGES[code]
-    code = codes.standard_code(code)
+    try:
+        code = codes.standard_code(code)
+    except WorkbenchError:  # The catalogue has names, such as Cantonese, that ISO 639 lacks.
+        if not (code := catalogue.code_named(code.strip())):
+            raise
     if package := _PACKAGES.get(code.partition("-")[0]):
         return replace(package, code=code)
     return Language(code, IcuSplitter(code))

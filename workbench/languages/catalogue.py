@@ -89,6 +89,11 @@ def treebank_named(code: str, name: str = "") -> Treebank:
     raise WorkbenchError(f"{language} has no treebank “{name}” with text; it has {listed}")
 
 
+def code_named(name: str) -> str:
+    """The code of the language that the catalogue calls so; empty if there is none."""
+    return next((t.code for t in catalogue() if t.language.casefold() == name.casefold()), "")
+
+
 def treebank_of_files(files: str) -> Treebank | None:
     return next((treebank for treebank in catalogue() if treebank.files == files.lower()), None)
 

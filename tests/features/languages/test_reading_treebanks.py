@@ -143,6 +143,7 @@ def test_the_catalogue_offers_treebanks_with_text_in_the_variety_that_is_asked_f
     assert "BCCWJ" not in [treebank.name for treebank in treebanks_of("ja")]
     best = {"de-AT": "GSD", "zh": "GSDSimp", "zh-TW": "GSD", "nn": "Nynorsk", "se": "Giella"}
     assert {code: treebank_named(code).name for code in best} == best
+    assert get_language("Classical Chinese").code == "lzh"
     assert treebank_named("de", "hdt").repository == "UD_German-HDT"
     with pytest.raises(WorkbenchError, match="it has GSD, HDT"):
         treebank_named("de", "EWT")

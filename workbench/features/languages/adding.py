@@ -9,8 +9,9 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Epoch, Progress, Steps, relay
 from workbench.core.wording import counted
-from workbench.evaluation.raw_text import score_raw_text
+from workbench.evaluation import raw_text
 from workbench.evaluation.testing import score, scored_parts
+from workbench.evaluation.word_scores import LAS
 from workbench.features.languages.download import DownloadError, download
 from workbench.features.languages.reading import TreebankData, count_words, read_treebank
 from workbench.features.languages.report import MEASURES
@@ -155,7 +156,9 @@ def _scores(model: Model, data: TreebankData) -> Steps[dict[str, float]]:
     scores = dict(given.measures)
     scores |= {f"{label}_f1": tally.f1 for label, tally in given.tallies.items()}
     if _has_text(data):  # Words with spaces between them would flatter the splitter.
-        scores |= yield from score_raw_text(model, data.test)
+        scores |= yield from raw_text.score_raw_text(model, data.test)
+    if LAS not in given.measures:  # The treebank has governors, but no relations.
+        scores.pop(raw_text.LAS, None)
     return {name: round(scores[name], 2) for name in MEASURES if scores.get(name) is not None}
 
 
