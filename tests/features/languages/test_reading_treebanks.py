@@ -123,6 +123,7 @@ def test_a_broken_sentence_is_left_out_and_named_by_its_line(tmp_path):
     [
         (re.sub(r"(?m)^(\d+)\t[^\t]+", r"\1\t_", toy_conllu(20)), "without its words"),
         (re.sub(r"\t\d+\t\S+\t_\t_\n", "\t_\t_\t_\t_\n", toy_conllu(20)), "has 0 trees"),
+        ("# generator = UDPipe 2\n" + toy_conllu(20), "are by UDPipe 2"),
         (toy_conllu(3), "has 3 trees"),
         (toy_conllu(1) * 20, "also among those to score on"),
         ("Just a story.\n", "no annotated sentence"),
@@ -147,3 +148,8 @@ def test_the_catalogue_offers_treebanks_with_text_in_the_variety_that_is_asked_f
     assert treebank_named("de", "hdt").repository == "UD_German-HDT"
     with pytest.raises(WorkbenchError, match="it has GSD, HDT"):
         treebank_named("de", "EWT")
+
+
+def test_a_published_treebank_may_name_the_parser_that_drafted_it(tmp_path):
+    files = {"de_pud-ud-test.conllu": "# generator = UDPipe 2\n" + toy_conllu(20)}
+    assert len(read(written(tmp_path, files)).training) == 18

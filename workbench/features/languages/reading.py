@@ -10,14 +10,14 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted, some_of
 from workbench.corpus.alignment import multiword_offsets
 from workbench.corpus.sentence import Sentence
-from workbench.features.languages.sampling import PassageSample, sentences_of
+from workbench.features.languages.sampling import Passage, PassageSample, parser_of, sentences_of
 from workbench.features.languages.treebank_files import DEV, TEST, TRAIN, TreebankFile
 from workbench.formats.conllu_comments import text_of
 from workbench.formats.context import Context
 from workbench.formats.inputs import Input
 from workbench.formats.records import Problem
 from workbench.languages import Language
-from workbench.languages.catalogue import MOST_WORDS
+from workbench.languages.catalogue import MOST_WORDS, treebank_of_files
 
 MOST_TEST_WORDS = 50_000
 FEWEST_SENTENCES = 10
@@ -54,7 +54,9 @@ def read_treebank(
     for file in files:
         context = Context(Input(file.name, language=language), language.tagset())
         read.append((file, sample := by_name[file.treebank, file.chosen, file.part]))
-        for _ in sample.read(file, context):
+        for number, passage in enumerate(sample.read(file, context)):
+            if not number:
+                _require_checked(file, passage)
             yield Progress(f"Reading {PurePath(file.name).name}: {sample.offered:,} words")
     own = _own_treebank(name, {file.treebank for file, _ in read if not file.chosen}, language)
     used = {sample: file for file, sample in read if file.chosen or file.treebank == own}
@@ -88,6 +90,15 @@ def read_treebank(
     if lost := [problem for problem in problems if problem.lost]:
         data.remarks.append(f"{counted(len(lost))} could not be read. The first: {lost[0]}.")
     return data
+
+
+def _require_checked(file: TreebankFile, first: Passage) -> None:
+    """A published treebank is checked, though it may still name the parser that drafted it."""
+    if not treebank_of_files(file.treebank) and (parser := parser_of(first)):
+        raise WorkbenchError(
+            f"{file.name}: its analyses are by {parser}, and only checked ones are learned; "
+            "if they have been checked, import the file as checked, and give the project's export"
+        )
 
 
 def _own_treebank(name: str, treebanks: Iterable[str], language: Language) -> str:

@@ -1,19 +1,21 @@
 """A random sample of a treebank's passages, drawn in one pass and in bounded memory."""
 
+import copy
 import functools
 import heapq
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from workbench.corpus.sentence import Sentence
 from workbench.features.languages.treebank_files import TreebankFile
 from workbench.formats import conllu, decoding
 from workbench.formats.conllu_columns import in_ten_columns
-from workbench.formats.context import Context
+from workbench.formats.context import MADE_BY, Context
+from workbench.formats.inputs import PERSON
 from workbench.formats.limits import MAX_SENTENCE_LINES
-from workbench.formats.records import NumberedLine, Problem
+from workbench.formats.records import Guess, Item, NumberedLine, Problem
 
 _PASSAGE_WORDS = 200
 """Neighbours are drawn together, since the splitter learns where one sentence meets the next."""
@@ -38,15 +40,15 @@ class PassageSample:
         self._most, self._kept_words = most_words, 0
         self._kept: list[Passage] = []
 
-    def read(self, file: TreebankFile, context: Context) -> Iterator[None]:
-        """Offer the file's passages, and yield after each."""
+    def read(self, file: TreebankFile, context: Context) -> Iterator[Passage]:
+        """Offer the file's passages, and yield each, whether it stays or not."""
         blocks = iter(functools.partial(file.content.read, decoding.BLOCK), b"")
         for first_line, text, words in _passages(decoding.decoded_lines(blocks, context)):
             place = PurePath(file.name).name, first_line
             lot = random.Random(repr(place)).random()  # The same files give the same sample.
-            self._keep(Passage(lot, place, words, text, context))
+            self._keep(passage := Passage(lot, place, words, text, context))
             self.offered += words
-            yield
+            yield passage
 
     @classmethod
     def pooled(cls, samples: Sequence["PassageSample"], most_words: int) -> "PassageSample":
@@ -89,9 +91,21 @@ def _passages(lines: Iterable[NumberedLine]) -> Iterator[tuple[int, str, int]]:
         yield first, "\n".join(kept), words
 
 
-def sentences_of(passage: Passage, warn: Callable[[Problem], object]) -> Iterator[Sentence]:
+def parser_of(passage: Passage) -> str:
+    """The parser that made the passage's analyses, if it says so."""
+    apart = replace(passage, context=copy.copy(passage.context))
+    apart.context.take_notes()  # The copy must not add its notes to those of the file.
+    makers = (g.taken for g in _items(apart) if isinstance(g, Guess) and g.choice == MADE_BY)
+    return next((maker for maker in makers if maker != PERSON), "")
+
+
+def _items(passage: Passage) -> Iterator[Item]:
     lines = enumerate(passage.text.split("\n"), passage.place[1])
-    for item in passage.context.interleave(conllu.read(lines, passage.context)):
+    return passage.context.interleave(conllu.read(lines, passage.context))
+
+
+def sentences_of(passage: Passage, warn: Callable[[Problem], object]) -> Iterator[Sentence]:
+    for item in _items(passage):
         if isinstance(item, Sentence):
             yield item
         elif isinstance(item, Problem):

@@ -150,7 +150,7 @@ class LanguagePane(QWidget):
     def _learn(self, source: Treebank | Sequence[Path]) -> None:
         self._before = base_model(self.code)
         self.notice.clear()
-        self.about.setText("This takes a few minutes at most. Cancel leaves everything as it was.")
+        self.about.setText("This takes a few minutes. Cancel leaves everything as it was.")
         self._show_only(self._progress)
         self._show_progress([Progress("Starting")])
         self.worker.run(partial(_add, self.code, source))
