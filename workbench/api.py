@@ -292,13 +292,12 @@ def search(
     from workbench.features.study import exports, hits, summary
     from workbench.features.study.coding.sifting import sift
     from workbench.features.study.statistics import counts, cross_table
-    from workbench.features.study.variables import defining, finding
+    from workbench.features.study.variables import defining
 
     if cross_by is not None and count_by is None:
         raise WorkbenchError("cross_by needs count_by")
-    every_column = finding.may_read_columns(count_by, cross_by, *(variables or {}).values())
-    with Project(project, writable=False) as opened:
-        found = finish(hits.search_project(opened, query, subcorpus, every_column=every_column))
+    with Project.for_searching(project) as opened:
+        found = finish(hits.search_project(opened, query, subcorpus))
         found = sift(opened, found).kept
         found = counts.countable(
             defining.with_variables(found, variables or {}), count_by, cross_by

@@ -58,7 +58,6 @@ def search(
     from workbench.features.study.statistics.counts import CountSettings, countable
     from workbench.features.study.statistics.cross_table import count
     from workbench.features.study.variables.defining import with_written
-    from workbench.features.study.variables.finding import may_read_columns
     from workbench.store.project import Project
 
     if count_by is not None and (format == "tidy" or sample):
@@ -92,14 +91,13 @@ def search(
         return sift(opened, found, CodingSettings(thin, seed)).kept
 
     streams = count_by is None and format != "tidy" and sort == "corpus" and not (sample or thin)
-    with Project(project, writable=False) as opened:
+    with Project.for_searching(project) as opened:
         # The first hits would not tell which coded columns the later ones bring to the header.
         streams &= not variables and (format == "text" or not coded_columns(opened))
         if streams:  # A progress bar would be drawn among the lines.
             hits = finish(search_project(opened, query, subcorpus, lambda h: write(kept(h))))
         else:
-            every_column = may_read_columns(count_by, cross_by, *variables)
-            hits = console.run(search_project(opened, query, subcorpus, every_column=every_column))
+            hits = console.run(search_project(opened, query, subcorpus))
         write(hits := countable(with_written(kept(hits), variables), count_by, cross_by))
         console.inform(summary.overview(hits))
         if cause := summary.why_analyse(opened, hits):

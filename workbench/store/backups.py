@@ -12,6 +12,7 @@ from workbench.core.files import copy_access, replacing, unused_path
 from workbench.core.steps import Progress, Steps
 from workbench.store.checking import find_damage
 from workbench.store.database import MOVED, Database
+from workbench.store.index_folder import IndexFolder
 from workbench.store.schema import SUFFIX
 
 KEPT = 5
@@ -49,6 +50,7 @@ def back_up(database: Database, always_check: bool = False) -> Steps[str]:
     earlier, status = backups_of(database.path), database.status
     for kept in _folder(database.path), *(backup.path for backup in earlier):
         copy_access(status, kept)  # The project may have been made private since.
+    IndexFolder(database.path).follow_access()
     sound = [backup for backup in earlier if not backup.remark]
     changed = datetime.fromtimestamp(status.st_mtime, UTC)
     empty = not database.rows("SELECT 1 FROM sentences LIMIT 1")

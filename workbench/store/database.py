@@ -15,6 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import replacing
 from workbench.store import format_1, format_2, schema
 from workbench.store.checksums import add_crc32, set_all_checksums
+from workbench.store.index_folder import Seal
 from workbench.store.locks import sole_writer, uri
 
 LEAST_SQLITE = (3, 36)
@@ -44,9 +45,11 @@ class Database:
     _identity: os.stat_result
     _writing: contextlib.ExitStack
 
-    def __init__(self, path: Path, writable: bool) -> None:
+    def __init__(self, path: Path, writable: bool, seal: Seal | None = None) -> None:
+        """Given the `seal` of a file that is known to be sound, it is not read through again."""
         _require_sqlite()
-        self.path = path
+        self.path, self.seal = path, seal
+        self.is_known_sound = seal is not None
         self.lock = threading.RLock()
         """While one thread holds it, no other reads or writes."""
         self._copying = threading.Lock()  # The connection stays open while it is being copied.
@@ -254,7 +257,7 @@ class Database:
         tables = _TABLES.get(version)
         if tables is None or {sql for (sql,) in found} != set(schema.statements(tables)):
             raise self.damaged("its tables are not those of a project")
-        if self.rows("PRAGMA quick_check(1)") != [("ok",)]:
+        if not self.is_known_sound and self.rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise self.damaged()
 
     def _claim(self) -> None:

@@ -25,6 +25,7 @@ from workbench.store.colleagues import Colleagues
 from workbench.store.database import Database, create_file
 from workbench.store.documents import Documents
 from workbench.store.history import History
+from workbench.store.index_folder import FIELDS, IndexFolder, Seal, seal_of
 from workbench.store.labels import Labels
 from workbench.store.migration import migrate
 from workbench.store.parses import Parses
@@ -43,13 +44,13 @@ class Project:
 
     def __init__(self, source: str | PathLike[str] | Database, writable: bool = True) -> None:
         self.database = source if isinstance(source, Database) else _open(Path(source), writable)
-        self._writable = writable
+        self.writable = writable
         try:
             if writable and self.database.version < VERSION:
                 keep_old_format(self.database)
             migrate(self.database)  # A reader has a snapshot, so the file stays as it is.
             if not writable:  # An editor's project is checked when it is backed up.
-                if damage := damage_in(self.database):
+                if self.is_checked and (damage := damage_in(self.database)):
                     raise self.database.damaged(damage)
                 self.database.rows("PRAGMA query_only = ON")
             self.values = Values(self.database)
@@ -81,6 +82,27 @@ class Project:
         values = {"tagset": tagset.to_dict(), "rules": rules.to_dict(), "language": found.code}
         create_file(Path(path), {name: json.dumps(value) for name, value in values.items()})
         return cls(path)
+
+    @classmethod
+    def for_searching(cls, path: str | PathLike[str]) -> Self:
+        """A project that is not writable. It is a snapshot only if it has changed since a search.
+
+        Otherwise its index holds the state that is searched, and it is not copied or checked again.
+        """
+        seal = seal_of(path := Path(path))
+        if seal and IndexFolder(path).read(FIELDS, {"seal": seal}):
+            return cls(Database(path, False, seal), writable=False)
+        return cls(path, writable=False)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether it is a snapshot, whose every row was found sound when it was opened."""
+        return not self.writable and not self.database.is_known_sound
+
+    @property
+    def seal(self) -> Seal | None:
+        """That of the file when it was opened, if it is only read and its format is the present."""
+        return self.database.seal
 
     def close(self) -> None:
         self.history.listeners.clear()
@@ -207,7 +229,7 @@ class Project:
         """
         with self.database.lock:
             inside_edit = self.database.connection.in_transaction
-        if inside_edit or not self._writable:  # Nobody else can change it.
+        if inside_edit or not self.writable:  # Nobody else can change it.
             yield self
         else:
             with Project(self.database.snapshot(), writable=False) as snapshot:
@@ -224,6 +246,10 @@ def _open(path: Path, writable: bool) -> Database:
         raise WorkbenchError(f"{path}: {cause}")
     if writable:
         return Database(path, writable)
+    seal = seal_of(path)
     with contextlib.closing(Database(path, writable)) as database:
         # In one step, since SQLite starts again whenever another program commits between two.
-        return database.snapshot(pages_at_once=-1)
+        snapshot = database.snapshot(pages_at_once=-1)
+    if snapshot.version == VERSION and seal == seal_of(path):
+        snapshot.seal = seal
+    return snapshot

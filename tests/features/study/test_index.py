@@ -6,7 +6,7 @@ import pytest
 from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.features.study import indexer, summary
+from workbench.features.study import chunk_reader, summary
 from workbench.features.study.hits import Order
 from workbench.features.study.indexer import Indexer
 from workbench.features.study.lines import lines
@@ -79,7 +79,7 @@ def test_a_question_that_nobody_marked_takes_its_subject_from_the_parse(make_cor
 def test_a_correction_reads_one_chunk_again_and_gives_what_a_fresh_reading_does(
     make_corpus, nested, monkeypatch
 ):
-    monkeypatch.setattr(indexer, "CHUNK", 3)
+    monkeypatch.setattr(chunk_reader, "CHUNK", 3)
     corpus = make_corpus(*nested * 4)
     sentences, history = corpus.project.sentences, corpus.project.history
     assert len(corpus.search("<subject/>")) == 32
@@ -99,7 +99,7 @@ def test_a_correction_reads_one_chunk_again_and_gives_what_a_fresh_reading_does(
 
 
 def test_edits_made_while_the_corpus_is_read_are_not_missed(make_corpus, nested, monkeypatch):
-    monkeypatch.setattr(indexer, "CHUNK", 2)
+    monkeypatch.setattr(chunk_reader, "CHUNK", 2)
     corpus = make_corpus(*nested)
     steps = corpus.indexer.index()
     next(steps), next(steps)

@@ -13,7 +13,7 @@ from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.annotate.search import done
-from workbench.features.study.hits import search, search_project
+from workbench.features.study.hits import search_project
 from workbench.features.study.index import AT_ROOT
 from workbench.features.study.statistics.association import (
     CollocateSettings,
@@ -133,12 +133,6 @@ def test_a_single_search_reads_the_columns_that_its_query_tests(make_corpus, que
     hits = finish(search_project(corpus.project, query))
     assert corpus.texts(hits) == corpus.found(query) != []
     assert hits.scope.tolist() == corpus.search(query).scope.tolist()
-
-
-def test_a_column_that_was_not_read_is_not_taken_for_an_empty_one(make_corpus):
-    hits = finish(search_project(make_corpus(*read_sentences(TREES)).project, "<subject/>"))
-    with pytest.raises(LookupError, match="upos"):
-        finish(search(hits.index, '[upos="NOUN"]'))
 
 
 def test_a_query_and_the_tidy_table_mean_the_same_by_a_pronoun(corpus):

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from workbench.corpus.sentence import Sentence
-from workbench.features.study import indexer
+from workbench.features.study import chunk_reader, indexer
 from workbench.features.study.lines import ConcordanceLine
 from workbench.ui.importing.export import ExportDialog
 from workbench.ui.study import line_drawing
@@ -223,14 +223,14 @@ def test_a_study_is_saved_opened_again_and_exported(
 def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_lines_early(
     make_window, sentences, monkeypatch, qtbot, settle
 ):
-    threads, read, go_on = set(), indexer.read_flat, threading.Event()
+    threads, read, go_on = set(), chunk_reader.read_flat, threading.Event()
 
     def slowly(database, ids, layer, columns):
         threads.add(threading.current_thread())
         assert ids[0] == 1 or go_on.wait(60)
         return read(database, ids, layer, columns)
 
-    monkeypatch.setattr(indexer, "read_flat", slowly)
+    monkeypatch.setattr(chunk_reader, "read_flat", slowly)
     monkeypatch.setattr(indexer, "FIRST_LOOK", 10)
     study = make_window(sentences).workspaces.bring_up("Study")
     study.search("<subject/>")

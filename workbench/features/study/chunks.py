@@ -1,6 +1,7 @@
 """A run of sentences as arrays: the unit in which the index is read, and read again."""
 
 import itertools
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -43,17 +44,18 @@ class Chunk:
     """The fields are those of `Index`, with positions counted from the chunk's start."""
 
     ids: Ints
+    digests: Ints  # each changes whenever the sentence's rows do
     lengths: Ints
     words: Ints
     analysis: AnalysisArrays
     parsed: AnalysisArrays
     checked_parts: Ints
-    has_parse: Ints
+    parsed_parts: Ints  # before they are limited to what the layer's model gives
     model_parts: int  # a bit for each part of the analysis that these parses give
-    has_checked_lemma: Mask  # by position
 
 
-def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
+def chunk_of(batch: FlatSentences, numberings: Numberings, tags: Collection[str]) -> Chunk:
+    """`tags` are the tags and fine tags of the project's tagset."""
     lengths = np.fromiter(map(len, batch.words), np.int64)
     starts = np.cumsum(lengths + 1) - lengths - 1
     words = np.zeros(int(lengths.sum()) + len(lengths), np.int32)
@@ -71,21 +73,32 @@ def chunk_of(batch: FlatSentences, numberings: Numberings) -> Chunk:
         marked.tags[np.repeat(checked & _TAGS == 0, lengths + 1)] = 0
         checked = checked & ~_TAGS | _whole_columns(marked, batch, starts, lengths)
         merged = _merged(marked, parsed, np.repeat(checked, lengths + 1))
-    has_parse = np.zeros(len(lengths), np.int8)
-    has_parse[batch.parses.places] = 1
+    parts_parsed = np.zeros(len(lengths), np.int64)
+    parts_parsed[batch.parses.places] = -1
+    for name, part in PART_OF.items():  # Another parser may have left some sentences without one.
+        lacks = np.add.reduceat(parsed.column(name) != 0, starts) == 0
+        parts_parsed[lacks] &= ~(1 << _FIRST_LABELS.index(part))
     ids = np.array(batch.ids, np.int64)
-    parts_given, has_lemma = _model_parts(parsed), marked.column("lemmas") != 0
-    return Chunk(ids, lengths, words, merged, parsed, checked, has_parse, parts_given, has_lemma)
+    given = _model_parts(parsed)
+    if set(batch.parses.tags).difference(tags, [UNTAGGED]):
+        given &= ~_TAGS  # A tag has been renamed or merged since, so it would be counted as none.
+    return Chunk(ids, batch.digests, lengths, words, merged, parsed, checked, parts_parsed, given)
+
+
+def shifted(spans: SpanTable, shifts: Ints | int) -> SpanTable:
+    """A copy of the spans, moved on by so many positions."""
+    moved = spans.copy()
+    moved["first"] += shifts
+    moved["end"] += shifts
+    moved["head"] += np.where(spans["head"] == NO_HEAD, 0, shifts)
+    return moved
 
 
 def joined(analyses: list[AnalysisArrays]) -> AnalysisArrays:
     """The analyses of consecutive chunks as one."""
     sizes = np.array([len(each.tags) for each in analyses])
     shifts = np.repeat(np.cumsum(sizes) - sizes, [len(each.spans) for each in analyses])
-    spans = np.concatenate([each.spans for each in analyses])
-    spans["first"] += shifts
-    spans["end"] += shifts
-    spans["head"] += np.where(spans["head"] == NO_HEAD, 0, shifts)
+    spans = shifted(np.concatenate([each.spans for each in analyses]), shifts)
     names = {name for each in analyses for name in each.columns}
     columns = {name: np.concatenate([each.column(name) for each in analyses]) for name in names}
     return AnalysisArrays(np.concatenate([each.tags for each in analyses]), spans, columns)

@@ -8,22 +8,28 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Numbering
+from workbench.core.arrays import Ints, Numbering, ranges
 from workbench.features.study.chunks import Chunk
 from workbench.features.study.index import AT_ROOT, NO_HEAD, AnalysisArrays
 from workbench.languages.splitting.elision import elides, host_place, split_elisions
+from workbench.store.columns import FlatSentences
 
 
 def with_elisions_split(
-    chunk: Chunk, sentences: list[list[str]], numbering: Numbering[str], language: str
+    chunk: Chunk, batch: FlatSentences, numbering: Numbering[str], language: str
 ) -> Chunk:
-    """`sentences` are the chunk's words. A token's tag, and its being a head, go to its host."""
+    """The chunk is of `batch`. A token's tag, and its being a head, go to its host."""
     if not elides(language):
         return chunk
-    tokens = list(itertools.chain.from_iterable([*words, ""] for words in sentences))
+    tokens = list(itertools.chain.from_iterable([*words, ""] for words in batch.words))
+    has_checked_lemma = np.zeros(len(tokens), np.bool_)
+    if lemmas := batch.annotations.columns.get("lemmas"):
+        starts = np.cumsum(chunk.lengths + 1) - chunk.lengths - 1
+        positions = ranges(starts[lemmas.places], chunk.lengths[lemmas.places])
+        has_checked_lemma[positions] = list(map(bool, lemmas.cells))
     parts = [
         [token] if has_lemma else split_elisions(token, language)
-        for token, has_lemma in zip(tokens, chunk.has_checked_lemma.tolist(), strict=True)
+        for token, has_lemma in zip(tokens, has_checked_lemma.tolist(), strict=True)
     ]
     sizes = np.fromiter(map(len, parts), np.int64)
     if (sizes == 1).all():
@@ -55,6 +61,5 @@ def with_elisions_split(
         lengths=np.diff(firsts[np.cumsum(chunk.lengths + 1)], prepend=0) - 1,
         words=numbering.encode(itertools.chain(*parts)).astype(chunk.words.dtype),
         analysis=analyses[0],
-        parsed=analyses[1],
-        has_checked_lemma=np.repeat(chunk.has_checked_lemma, sizes),
+        parsed=analyses[0] if chunk.parsed is chunk.analysis else analyses[1],
     )

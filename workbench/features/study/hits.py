@@ -10,7 +10,6 @@ import numpy as np
 from workbench.core.arrays import Ints, Mask
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
-from workbench.corpus.analysis import UD_COLUMNS
 from workbench.corpus.anchors import joined_runs
 from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.corpus.spans import Span
@@ -24,7 +23,7 @@ from workbench.features.study.queries.grew_text import is_tree_pattern
 from workbench.features.study.queries.joins import keys
 from workbench.features.study.queries.limits import sentences_allowed
 from workbench.features.study.queries.matcher import find
-from workbench.features.study.queries.terms import Terms, columns_tested
+from workbench.features.study.queries.terms import Terms
 from workbench.features.study.queries.tree_matcher import find_trees, tree_terms
 from workbench.features.study.variables.definition import Definition
 from workbench.services.subcorpora import Subcorpus, find_subcorpus
@@ -235,23 +234,17 @@ def search_project(
     query: str,
     subcorpus: str | None = None,
     early: Callable[[Hits], object] | None = None,
-    every_column: bool = False,
 ) -> Steps[Hits]:
-    """Read the corpus for this one search. `subcorpus` is as `find_subcorpus` takes it.
+    """One search, with any stored index. `subcorpus` is as `find_subcorpus` takes it.
 
     `early` is given the first hits of a large corpus, before the rest of it is read.
-    Of a treebank's columns only those of the query are read, unless variables need `every_column`.
     """
     with q.pointing_into(query):  # A mistake is reported before the long read.
-        if is_tree_pattern(query):
-            every_column, tested = bool(parse_request(query)), []
-        else:
-            tested = columns_tested(parse_query(query))
+        (parse_request if is_tree_pattern(query) else parse_query)(query)
     chosen = None if subcorpus is None else find_subcorpus(project, subcorpus)
-    columns = UD_COLUMNS if every_column else ["lemmas", *tested]  # Any count may be by lemma.
-    indexer = Indexer(project, columns=columns)
+    indexer = Indexer(project)
     if early and indexer.is_large:
-        index = yield from indexer.index(first_look=True)
+        index = yield from indexer.first_look()
         if hits := (yield from first_hits(index, query, chosen)):
             early(hits)
     return (yield from search((yield from indexer.index()), query, chosen))

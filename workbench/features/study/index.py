@@ -73,12 +73,11 @@ class Index:
     starts: Ints  # each sentence's first position, and then the number of positions
     words: Ints  # at each position, as numbers in `vocabulary`; 0 is the empty position
     analysis: AnalysisArrays  # checked where it has been checked, and parsed elsewhere
-    parsed: AnalysisArrays
+    parsed: Callable[[], AnalysisArrays]  # It is put together only when it is needed.
     checked_parts: Ints  # for each sentence, a bit for each of `labels`
     parsed_parts: Ints
     vocabulary: WordForms
     tag_names: list[str]
-    columns_read: Collection[str]  # of `UD_COLUMNS`
     column_values: list[str]
     labels: list[str]  # with `WORD_PARTS` and `MAIN_SUBJECT`
     tagset: Tagset
@@ -162,8 +161,6 @@ class Index:
 
     def column(self, name: str) -> Coded:
         """The values of one of `SEARCHED_COLUMNS` at each position."""
-        if name not in self.columns_read:
-            raise LookupError(f"the index was read without the column {name}")
         return Coded(self.column_values, self.analysis.column(name))
 
     def values_of(self, name: str) -> list[str]:
@@ -228,6 +225,10 @@ class Index:
         """The sentences that have been checked for all of `parts`."""
         return ~self.checked_parts & self._bits(parts) == 0
 
+    def is_parsed_for(self, part: str) -> bool:
+        """Whether the parses give this part of the analysis."""
+        return bool((self.parsed_parts & self._bits([part])).any())
+
     def lacking(self, parts: Collection[str]) -> Mask:
         """The sentences for which one of `parts` is neither checked nor parsed."""
         return ~(self.checked_parts | self.parsed_parts) & self._bits(parts) != 0
@@ -235,8 +236,9 @@ class Index:
     def as_parsed(self) -> "Index":
         """The corpus as the model reads it, with no correction."""
         # The lemmas of a file are no correction, and a parse may have none of its own.
-        columns = {"lemmas": self.analysis.column("lemmas"), **self.parsed.columns}
-        analysis = replace(self.parsed, columns=columns)
+        parsed = self.parsed()
+        columns = {"lemmas": self.analysis.column("lemmas"), **parsed.columns}
+        analysis = replace(parsed, columns=columns)
         return replace(self, analysis=analysis, checked_parts=np.zeros_like(self.checked_parts))
 
     def _bits(self, parts: Collection[str]) -> int:

@@ -22,5 +22,5 @@ def chosen_study(
 
 def run_study(project: Project, study: Study) -> Steps[Sifted]:
     """The hits, with the study's variables and their codes."""
-    found = yield from search_project(project, study.query, study.subcorpus, every_column=True)
+    found = yield from search_project(project, study.query, study.subcorpus)
     return sift(project, replace(found, variables=study.variables), study.coding)

@@ -86,7 +86,7 @@ def unanalysed(hits: Hits) -> str:
     )
     if TAGS in missing and (gone := set(index.tag_names[1:]) - set(index.tagset.coarse)):
         message += f" (the parses have tags that the tagset no longer has, such as {min(gone)})"
-    if index.layer and missing & _OF_WHOLE_TREES and index.as_parsed().lacking([TREES]).all():
+    if index.layer and missing & _OF_WHOLE_TREES and not index.is_parsed_for(TREES):
         message += (
             ". The last analysis gave no trees. If the model has none to give, import a treebank "
             "and train it on trees"

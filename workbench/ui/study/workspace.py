@@ -184,7 +184,8 @@ class StudyWorkspace(Workspace):
         self.lines.select(None)
         self.example.follow(self.query.text())
         self._opening_tab = None
-        self._searcher.search(self.query.text(), self.scope.subcorpus)
+        shows_lines = self.tabs.currentWidget() is self._first_tab
+        self._searcher.search(self.query.text(), self.scope.subcorpus, lines_first=shows_lines)
         if not self.query.text().strip():
             self.lines.coding.begin()
             self._show_hits(None)

@@ -25,13 +25,6 @@ SPAN_ATTRIBUTES = ("head", "head_lemma", "head_tag", "clause")
 _CLAUSES = ("main", "other")
 
 
-def columns_tested(query: q.Query) -> list[str]:
-    """The columns of a treebank, other than lemmas, that an index needs for this query."""
-    attributes = {node.attribute for node in q.nodes(query.pattern) if isinstance(node, q.Test)}
-    attributes |= {"feats"} if attributes - {*WORD_ATTRIBUTES} else set()
-    return [column for attribute, column in COLUMNS.items() if attribute in attributes]
-
-
 class Terms:
     """`parts` gathers the parts of the analysis that the terms have read."""
 

@@ -120,7 +120,7 @@ def with_constructions(
 def _rivals(hits: Hits, filled: Ints) -> tuple[Mask, str]:
     """The words searched that have a part of speech which the slot has, and what to call them."""
     index, searched = hits.index, hits.index.spread(hits.scope)
-    if "upos" in index.columns_read and not index.lacking([PART_OF["upos"]])[hits.scope].any():
+    if not index.lacking([PART_OF["upos"]])[hits.scope].any():
         classes = index.column("upos")
     elif not index.lacking([TAGS])[hits.scope].any():
         classes = index.tags

@@ -22,8 +22,8 @@ from workbench.services.numbers import read_number
 
 LONGEST_EXPRESSION, _MOST_BRACKETS = 10_000, 20
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
-_BEYOND_WORDS = re.compile(r"\{|(?<!\bhit)\.(?!(?:lemma|word|form|tag)\b)")
 _SYNONYMS = {"words": "length"}  # The tidy table calls the length so.
+_SYNONYMS = {"words": "length"}  # The tidy table and saved studies call the length so.
 
 
 def find_variable(hits: Hits, name: str) -> Variable:
@@ -52,11 +52,6 @@ def if_found(hits: Hits, name: str) -> Variable | None:
         return find_variable(hits, name)
     except WorkbenchError:
         return None
-
-
-def may_read_columns(*expressions: str | None) -> bool:
-    """Whether the index may need a treebank's columns, which take most of the time to read."""
-    return any(_BEYOND_WORDS.search(expression or "") for expression in expressions)
 
 
 class _Finder:

@@ -47,7 +47,7 @@ def _of_one_part(hits: Hits) -> Iterator[Offer]:
         for attribute, own in (OF_A_WORD if is_word else OF_AN_ARC).items():
             if not index.lacking(own.reads).all():
                 yield Offer(group, name := f"{part}.{attribute}", name, own.kind, own.about)
-        if is_word and "feats" in index.columns_read:
+        if is_word:
             for feature in feature_names(index, hits.parts[part]):
                 yield Offer(group, name := f"{part}.{feature}", name, Kind.CATEGORY)
 

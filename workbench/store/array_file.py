@@ -1,0 +1,130 @@
+"""A file of named arrays that is mapped into memory, with a header and a checksum of it all."""
+
+import contextlib
+import io
+import json
+import mmap
+import struct
+import tempfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_TRAILER = struct.Struct("<QI")  # the header's offset, and the CRC-32 of all before the trailer
+_ALIGNMENT = 64
+_PIECE = 1 << 20  # bytes that are copied at a time
+_IN_MEMORY = 1 << 22  # bytes of an array, beyond which it is gathered on the disk
+
+
+class ArrayWriter:
+    """Gathers arrays piece by piece: in unnamed files in `folder` or, without one, in memory."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder, self._closing = folder, contextlib.ExitStack()
+        self._spools: dict[str, tuple[IO[bytes], np.dtype[Any]]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        with contextlib.suppress(OSError):  # A full disk refuses even what is thrown away.
+            self._closing.close()
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._spools
+
+    def length(self, name: str) -> int:
+        if name not in self._spools:
+            return 0
+        spool, dtype = self._spools[name]
+        return spool.tell() // dtype.itemsize
+
+    def append(self, name: str, piece: NDArray[Any], at: int = 0) -> None:
+        """If the array is shorter than `at` so far, zeros fill the gap."""
+        if name not in self._spools:
+            self._spools[name] = self._closing.enter_context(self._new_spool()), piece.dtype
+        spool, dtype = self._spools[name]
+        while (gap := at - self.length(name)) > 0:
+            spool.write(bytes(min(gap, _PIECE) * dtype.itemsize))
+        spool.write(piece.astype(dtype, copy=False).tobytes())
+
+    def put_json(self, name: str, value: object) -> None:
+        """For a value that is too long for the header, which is always decoded."""
+        self.append(name, np.frombuffer(json.dumps(value).encode(), np.uint8))
+
+    def write(self, file: IO[bytes], header: Mapping[str, Any]) -> Iterator[None]:
+        """It yields after each megabyte, so that the work can be paused."""
+        checksum, layout = 0, {}
+
+        def put(data: bytes) -> None:
+            nonlocal checksum
+            checksum = zlib.crc32(data, checksum)
+            file.write(data)
+
+        for name, (spool, dtype) in self._spools.items():
+            layout[name] = dtype.str, file.tell(), self.length(name)
+            spool.seek(0)
+            while data := spool.read(_PIECE):
+                put(data)
+                yield
+            put(bytes(-file.tell() % _ALIGNMENT))
+        offset = file.tell()
+        put(json.dumps([header, layout]).encode())
+        file.write(_TRAILER.pack(offset, checksum))
+
+    def in_memory(self, header: Mapping[str, Any]) -> "ArrayFile":
+        for _ in self.write(buffer := io.BytesIO(), header):
+            pass
+        return ArrayFile.of(buffer.getvalue())
+
+    def _new_spool(self) -> IO[bytes]:
+        if self._folder is None:
+            return io.BytesIO()
+        return tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(self._folder))
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayFile:
+    header: Mapping[str, Any]
+    arrays: Mapping[str, NDArray[Any]]
+    checksum: int
+    path: Path | None = None  # if it is mapped
+
+    @classmethod
+    def of(cls, content: bytes | mmap.mmap, path: Path | None = None) -> Self:
+        offset, checksum = _TRAILER.unpack(content[-_TRAILER.size :])
+        header, layout = json.loads(content[offset : -_TRAILER.size])
+        arrays = {
+            name: np.frombuffer(content, dtype, length, start)
+            for name, (dtype, start, length) in layout.items()
+        }
+        return cls(header, arrays, checksum, path)
+
+    @classmethod
+    def mapped(cls, path: Path, check: bool = True, private: bool = False) -> Self | None:
+        """`None` if the file is gone or damaged. A `private` one may be changed in memory."""
+        try:
+            with path.open("rb") as file:
+                access = mmap.ACCESS_COPY if private else mmap.ACCESS_READ
+                mapped = cls.of(content := mmap.mmap(file.fileno(), 0, access=access), path)
+                if check and _checksum(file, len(content) - _TRAILER.size) != mapped.checksum:
+                    return None
+                return mapped
+        except (OSError, ValueError, TypeError, AttributeError, OverflowError, struct.error):
+            return None
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.arrays[name].tobytes())
+
+
+def _checksum(file: IO[bytes], size: int) -> int:
+    """It is read and not mapped, so that what no search needs takes no memory."""
+    checksum = 0
+    for start in range(0, size, _PIECE):
+        checksum = zlib.crc32(file.read(min(_PIECE, size - start)), checksum)
+    return checksum
