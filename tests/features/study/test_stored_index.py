@@ -55,6 +55,13 @@ def files(project):
     return sorted(IndexFolder(project.path).path.iterdir())
 
 
+def relabel(project):
+    """The one object becomes an oblique."""
+    old = project.sentences[10].annotation
+    relations = tuple(relation.replace("obj", "obl") for relation in old.relations)
+    project.sentences.annotate(10, replace(old, relations=relations))
+
+
 def aged(project):
     """The path of the project, whose last edit is now too old to be confused with the next."""
     past = project.path.stat().st_mtime_ns - 5_000_000_001
@@ -105,7 +112,7 @@ def test_any_edits_leave_the_index_as_a_fresh_reading_is(stored, nested, monkeyp
         sentence = sentences[some_id()]
         if sentence.annotation:
             tags = (draw.choice(["NOUN", "ADV"]), *sentence.annotation.tags[1:])
-            sentences.annotate(sentence.id, replace(sentence.annotation, tags=tags, fine_tags=()))
+            sentences.annotate(sentence.id, replace(sentence.annotation, tags=tags, fine_tags=None))
 
     edits = (
         *[retag] * 3,
@@ -128,7 +135,7 @@ def test_any_edits_leave_the_index_as_a_fresh_reading_is(stored, nested, monkeyp
 def test_only_what_has_changed_is_read_again(stored, chunks_read, monkeypatch):
     project, before = stored.project, files(stored.project)
     chunks_read.clear()
-    project.sentences.annotate(10, None)
+    relabel(project)
     assert not stored.search(OBJECTS)
     assert (chunks_read, files(project)) == ([[9, 10, 11, 12]], before)  # It wrote nothing.
     with pytest.warns(UserWarning, match="left out"):
@@ -136,7 +143,8 @@ def test_only_what_has_changed_is_read_again(stored, chunks_read, monkeypatch):
     assert chunks_read == [[9, 10, 11, 12]] * 2
     monkeypatch.setattr("workbench.store.database.Database.snapshot", None)
     monkeypatch.setattr(indexer, "read_digests", None)
-    assert len(workbench.search(project.path, "pump", count_by="genre")) == 4
+    genres = workbench.search(project.path, "pump", count_by="genre")
+    assert [genre["value"] for genre in genres if genre["hits"]] == ["technical", "news", ""]
     assert len(chunks_read) == 2
 
 
@@ -157,7 +165,7 @@ def test_a_damaged_index_is_made_again(stored, monkeypatch):
 def test_a_restored_project_is_not_taken_for_the_one_that_was_indexed(stored, tmp_path):
     path, earlier = aged(stored.project), tmp_path / "earlier"
     shutil.copy2(path, earlier)
-    stored.project.sentences.annotate(10, None)
+    relabel(stored.project)
     stored.project.close()
     later = from_the_file(aged(stored.project))
     shutil.copy2(earlier, path)
