@@ -4,12 +4,14 @@ The first copy is checked, and every copy has its trees as its parses. Each copy
 words, so that the vocabulary grows as a real one does.
 """
 
+import functools
+import itertools
 import json
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.common import treebank
+from benchmarks.common import treebank, treebank_path
 from workbench.core.steps import finish
 from workbench.corpus.sentence import fingerprint
 from workbench.store.changes import Topic
@@ -20,20 +22,38 @@ WORDS_IN_A_COPY = 205_000
 _ANALYSIS = "kind, tags, fine_tags, spans, lemmas, upos, xpos, feats, governors, relations"
 
 
+@functools.cache
+def _counts() -> Counter[str]:
+    return Counter(word for sentence in treebank("ewt-ud-train") for word in sentence.words)
+
+
+def _respelled(word: str, copy: int) -> str:
+    return f"{word}x{copy}" if copy and _counts()[word] == 1 else word
+
+
+def write_conllu(path: Path, copies: int) -> None:
+    """The same words and trees, without comments, enhanced dependencies or the MISC column."""
+    lines = treebank_path("ewt-ud-train").read_text(encoding="utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if not line or line.split("\t")[0].isdigit()]
+    with path.open("w", encoding="utf-8") as file:
+        for copy, row in itertools.product(range(copies), rows):
+            cells = [row[0], _respelled(row[1], copy), *row[2:8], "_", "_"] if row[0] else []
+            file.write("\t".join(cells) + "\n")
+
+
 def build(path: Path, copies: int) -> None:
     sentences = [
         replace(s, document_metadata={"genre": s.document.partition("-")[0]}, source=None)
         for s in treebank("ewt-ud-train")
     ]
-    counts = Counter(word for sentence in sentences for word in sentence.words)
     with Project.create(path) as project:
         ids = list(finish(project.sentences.add(sentences)))
         layer = finish(project.parses.add("trees", {}, [])).id
         with project.history.edit("Copy", Topic.SENTENCES, undoable=False) as sql:
             documents = sql.execute("SELECT name, metadata FROM documents").fetchall()
             for copy in range(copies):
-                ending, shift = f"x{copy}" if copy else "", copy * len(ids)
-                words = [[w + ending * (counts[w] == 1) for w in s.words] for s in sentences]
+                shift = copy * len(ids)
+                words = [[_respelled(word, copy) for word in s.words] for s in sentences]
                 if copy:
                     sql.executemany(
                         "INSERT INTO documents (name, metadata) VALUES (?, ?)",

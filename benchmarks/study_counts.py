@@ -11,8 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from scipy.stats import fisher_exact
 
+from benchmarks import grew_oracle
 from benchmarks.common import report, treebank, treebank_path
 from benchmarks.cql_oracle import Generator
 from workbench.core.steps import finish
@@ -185,6 +187,23 @@ def compare_hits(index: Index, sentences: list[Sentence], queries: int) -> None:
     report(f"Of {tried}, differing", wrong, at_most=0)
 
 
+def compare_tree_patterns(index: Index, patterns: int) -> None:
+    """On every fifth short sentence, since the oracle tries every assignment of words."""
+    trees = grew_oracle.read_trees(treebank_path("gum-ud-dev").read_text(encoding="utf-8"))
+    places = [place for place, tree in enumerate(trees) if len(tree) <= SHORT][::5]
+    chosen, wrong, sizes = [trees[place] for place in places], 0, []
+    generator = grew_oracle.Generator(chosen, seed=0)
+    for request in (generator.request() for _ in range(patterns)):
+        hits = finish(search(index, request.text))
+        found = grew_oracle.found_by(hits[np.isin(hits.sentences, places)])
+        if found != [(places[number], words) for number, words in request.hits(chosen)]:
+            wrong += 1
+            print("differs:", request.text)
+        sizes.append(len(found))
+    tried = f"{patterns:,} tree patterns ({sum(map(bool, sizes))} with hits, {sum(sizes):,} in all)"
+    report(f"Of {tried}, differing", wrong, at_most=0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--queries", type=int, default=1000)
@@ -194,6 +213,7 @@ def main() -> None:
     with indexed(sentences) as index:
         compare_counts(index)
         compare_variables(index)
+        compare_tree_patterns(index, queries)
     with indexed(short) as index:
         compare_hits(index, short, queries)
 

@@ -1,68 +1,52 @@
-"""Searching and counting in two million words, in CPU time, and beside a plain script."""
+"""Searching two and twenty million words, in CPU time: python -m benchmarks.study_speed
+
+It compares the closed file with release 2.0.0, a tree pattern with treesearch-ud, and the window
+on twenty million words with the window on two. The projects need 6 GB of disk.
+"""
 
 import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
 import tempfile
 import time
-import tracemalloc
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import workbench
-from benchmarks.common import report, treebank
+from benchmarks import big_corpus
+from benchmarks.common import ROOT, report
+from benchmarks.last_release import run, unpacked
 from workbench.core.steps import finish
-from workbench.features.study import summary
 from workbench.features.study.hits import search
 from workbench.features.study.indexer import Indexer
-from workbench.features.study.lines import lines
-from workbench.features.study.statistics.counts import frequencies
-from workbench.models.parse import Parse
+from workbench.store.index_folder import IndexFolder
 from workbench.store.project import Project
 
+RELEASE = "df8317f"  # 2.0.0
+SMALL, LARGE = 10, 100  # copies of EWT's training set, which has 205,000 words
+CLAUSES = "{ V [upos=VERB]; V -[nsubj]-> S; V -[obj]-> O; }"
 QUERIES = (
     "of the",
-    '[word=".*ing"%c]',
     '[lemma="be"] [tag="PASTP"]',
     '[tag="ADJ"]+ [tag="NOUN"]',
     '[tag="PRON"] within <subject/>',
-    "<subject/>",
-    "<subject> []{5,} </subject>",
-    '<subject/> []{0,3} <verb/> containing "not"',
+    f"pattern {CLAUSES}",
+    "pattern { V -[aux:pass]-> A } without { V -[obl:agent]-> B }",
 )
-COPIES = 10  # of EWT's training set, which has 205,000 words
-
-
-def build(path: Path, copies: int) -> None:
-    """One copy is checked, and the others have its trees as their parses.
-
-    Each copy respells the rare words, so that the vocabulary grows as a real one does.
-    """
-    sentences = treebank("ewt-ud-train")
-    counts = Counter(word for sentence in sentences for word in sentence.words)
-    with Project.create(path) as project:
-        parses = []
-        for copy in range(copies):
-            made = [
-                replace(
-                    s,
-                    words=tuple(w + "x" * copy * (counts[w] == 1) for w in s.words),
-                    text="" if copy else s.text,
-                    given_offsets=None,
-                    annotation=None if copy else s.annotation,
-                    document=f"{s.document}-{copy}",
-                    document_metadata={"genre": s.document.partition("-")[0]},
-                    source=None,
-                    lemmas=None if copy else s.lemmas,
-                )
-                for s in sentences
-            ]
-            ids = finish(project.sentences.add(made))
-            for number, own, gold in zip(ids, made, (s.annotation for s in sentences), strict=True):
-                parse = Parse(gold.kind, gold.tags, gold.fine_tags, gold.spans, own.words, 0, 1)
-                parses.append((number, parse))
-        finish(project.parses.add("trees", {}, parses))
+RARE = "Googleplexx9|sprinklerx9"  # It has no hit at the start of the corpus.
+_BUILD_RELEASED = (
+    "import sys, pathlib, benchmarks.study_speed as own; own.build(pathlib.Path(sys.argv[1]), 10)"
+)
+_TREESEARCH = """
+import sys, time, treesearch
+start = time.process_time()
+count = sum(1 for _ in treesearch.search(sys.argv[1], sys.argv[2]))
+print(count, time.process_time() - start)
+"""
 
 
 def cpu(work: Callable[[], object]) -> float:
@@ -71,75 +55,122 @@ def cpu(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def first_lines(project: Project, indexer: Indexer, query: str, first_look: bool = False) -> None:
-    hits = finish(search(finish(indexer.index(first_look)), query))
-    summary.overview(hits)
-    list(lines(project, hits, range(min(len(hits), 40))))
+def project_in(folder: Path, copies: int) -> Path:
+    if not (path := folder / f"{copies}.hypertag").exists():
+        big_corpus.build(path, copies)
+    return path
 
 
-def counts(indexer: Indexer, query: str, by: str) -> None:
-    frequencies(finish(search(finish(indexer.index()), query)), by).table()
+def closed_file(folder: Path) -> None:
+    """The release's project has the same words and spans, but no trees to read."""
+    release, ours, theirs = (
+        unpacked(RELEASE, folder),
+        project_in(folder, SMALL),
+        folder / "released.hypertag",
+    )
+    if not theirs.exists():
+        run(release, "-c", _BUILD_RELEASED, theirs)
+
+    def count(tree: Path, path: Path) -> float:
+        return run(tree, "main.py", "search", path, QUERIES[3], "--count-by", "genre")[1]
+
+    IndexFolder(ours).discard(".words", ".fields")
+    report("A count from the closed file, which makes the index", count(ROOT, ours), "s")
+    rounds = [(count(ROOT, ours), count(release, theirs)) for _ in range(3)]
+    now, then = map(min, zip(*rounds, strict=True))
+    report("A count from the closed file, with the index", now, "s")
+    report("  as fast as release 2.0.0, times", then / now, "×", at_least=5)
+    with Project(ours) as project:
+        correct(project)
+    report("A count from the closed file, after a correction", count(ROOT, ours), "s")
 
 
-def scripted(path: Path) -> None:
-    """It has the easier task: one word's count, with no parse to read."""
-    sentences = workbench.read(path)
-    Counter(s.document_metadata["genre"] for s in sentences for w in s.words if w.lower() == "we")
+def correct(project: Project) -> None:
+    annotation = project.sentences[1].annotation
+    tag = "NOUN" if annotation.tags[0] != "NOUN" else "ADJ"
+    tags = (tag, *annotation.tags[1:])
+    project.sentences.annotate(1, replace(annotation, tags=tags, fine_tags=None))
 
 
-def from_the_file(path: Path) -> None:
-    workbench.search(path, '[tag="PRON"] within <subject/>', count_by="genre")
+def beside_treesearch(folder: Path, python: Path) -> None:
+    big_corpus.write_conllu(file := folder / "trees.conllu", SMALL)
+    theirs = "MATCH " + CLAUSES.replace("VERB", '"VERB"').replace("{", "{ S []; O [];")
+    found, seconds = subprocess.check_output([python, "-c", _TREESEARCH, file, theirs]).split()
+    with Project.for_searching(project_in(folder, SMALL)) as project:
+        index = finish(Indexer(project).index())
+        own = cpu(lambda: finish(search(index, QUERIES[4])))
+        differing = abs(len(finish(search(index, QUERIES[4]))) - int(found))
+    report(f"A pattern of three words, with {int(found):,} hits, in the index", own, "s")
+    report("  as fast as treesearch-ud's scan, times", float(seconds) / own, "×", at_least=10)
+    report("  the difference of the counts", differing, at_most=0)
 
 
-def megabytes(work: Callable[[], object]) -> float:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 2**20
+def work_the_window(path: Path) -> dict[str, float]:
+    """In a process of its own, so that the peak of memory is this project's."""
+    from benchmarks.window import pause, press, wait_until, window_on
+
+    times = {}
+    with window_on(path) as window:
+        wait_until()  # for the backup, which is no part of a search
+        times["Opening Study"] = cpu(lambda: (press("Ctrl+5"), wait_until()))
+        study = window.workspace("Study")
+
+        def first_lines(query: str) -> None:
+            study.search(query)
+            wait_until(lambda: study.lines.list.current_line is not None)
+
+        for query in *QUERIES, RARE:
+            study.search("")
+            wait_until()
+            times[query] = cpu(partial(first_lines, query))
+            times[f"all of {query}"] = times[query] + cpu(wait_until)
+        study.search(QUERIES[4])
+        wait_until()
+        times["Counts"] = cpu(lambda: (study.counts.reveal(), wait_until()))
+        times["A correction"] = cpu(lambda: (correct(window.project), pause(300), wait_until()))
+    return times | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3}
 
 
-def in_the_window(path: Path) -> None:
-    with Project(path) as project:
-        indexer = Indexer(project)
-        project.history.listeners.append(indexer.note)
-        look = partial(first_lines, project, indexer, QUERIES[4], first_look=True)
-        report("First lines, before anything has been read", cpu(look), "s", at_most=1)
-        report("Reading the rest", cpu(lambda: finish(indexer.index()).fields.read()), "s")
-        index = finish(indexer.index())
-        print(f"{index.lengths.sum():,} words, of {len(index.vocabulary.forms):,} forms")
-        for query in QUERIES:
-            report(
-                f"First lines of {query}",
-                cpu(partial(first_lines, project, indexer, query)),
-                "s",
-                at_most=1,
-            )
-            slowest = max(cpu(partial(counts, indexer, query, by)) for by in ("genre", "word"))
-            report("  its counts, by genre or by word", slowest, "s", at_most=3)
-        kept = project.sentences[1].annotation
-        project.sentences.annotate(1, kept)
-        report("Counts after a correction", cpu(partial(counts, indexer, QUERIES[4], "genre")), "s")
+def in_the_window(folder: Path) -> None:
+    os.environ["HYPERTAG_HOME"], figures = str(folder), []
+    for path in project_in(folder, SMALL), project_in(folder, LARGE):
+        command = "main.py", "search", path, QUERIES[4], "--count-by", "V.lemma"
+        first, later = (run(ROOT, *command)[1] for _ in range(2))
+        own = json.loads(run(ROOT, "-m", __spec__.name, "--window", path)[0])
+        size = sum(file.stat().st_size for file in IndexFolder(path).path.iterdir())
+        figures.append(own)
+        print(f"{int(path.stem) * big_corpus.WORDS_IN_A_COPY:,} words")
+        report("  The project", path.stat().st_size / 1e6, "MB")
+        report("  Its index", size / 1e6, "MB")
+        report("  A first count from the closed file", first, "s")
+        report("  A later one", later, "s")
+        for name in "Opening Study", *(f"all of {q}" for q in QUERIES), "Counts", "A correction":
+            report(f"  {name}", own[name], "s")
+        report("  The window's memory at its peak", own["memory"], "MB", at_most=1_500)
+    small, large = figures
+    for query in *QUERIES, RARE:
+        name = f"First lines of {query[:24]}: {small[query]:.2f} s, then {large[query]:.2f} s"
+        report(name, large[query] / small[query], "×", at_most=2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["closed", "window"], help="closed, window")
     parser.add_argument("--keep", type=Path, help="A folder in which to keep the projects.")
-    kept = parser.parse_args().keep
-    with tempfile.TemporaryDirectory() as folder:
-        small, large = (Path(kept or folder) / f"{n}.hypertag" for n in (2, COPIES))
-        for path in small, large:
-            if not path.exists():
-                build(path, int(path.stem))
-        treebank.cache_clear()  # or the garbage collector's time would be mostly its
-        in_the_window(large)
-        short, long = (cpu(partial(from_the_file, path)) for path in (small, large))
-        report("Counts from the closed file", long, "s", at_most=3)
-        report("  beside the script's time", long / cpu(partial(scripted, large)), "×")
-        report("Time for five times the words", long / short, "×", at_most=5.5)
-        little, much = (megabytes(partial(from_the_file, path)) for path in (small, large))
-        report("Memory at its peak", much, "MB")
-        report("Memory for five times the words", much / little, "×", at_most=5.5)
+    parser.add_argument("--treesearch", type=Path, help="A Python that has treesearch-ud.")
+    parser.add_argument("--window", type=Path, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.window:
+        json.dump(work_the_window(options.window), sys.stdout)
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.keep or Path(scratch)).resolve()
+        if "closed" in options.parts:
+            closed_file(folder)
+        if options.treesearch:
+            beside_treesearch(folder, options.treesearch)
+        if "window" in options.parts:
+            in_the_window(folder)
 
 
 if __name__ == "__main__":

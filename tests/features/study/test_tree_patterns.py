@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.features.study import summary
 from workbench.features.study.hits import search
-from workbench.features.study.queries import tree_matcher
+from workbench.features.study.queries import matcher, tree_matcher
 from workbench.features.study.queries.completion import Completer
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.variables.finding import find_variable
@@ -137,21 +137,20 @@ def test_a_mangled_pattern_is_searched_or_refused(trees):
             assert 0 <= error.place[0] <= error.place[1] <= len(text), text
 
 
-@pytest.mark.parametrize(
-    ("limit", "query", "cause"),
-    [
-        ("_LEAST_ROOM", "pattern { A []; B []; C []; D [] }", "too many hits"),
-        (
-            "_LEAST_ALLOWANCE",
-            "without { A$[]; B$[]; C$[]; D$[]; E$[]; F$[]; G$[] }",
-            "too many ways",
-        ),
-    ],
-)
-def test_a_pattern_that_explodes_is_refused(trees, monkeypatch, limit, query, cause):
-    monkeypatch.setattr(tree_matcher, limit, 1_000)
-    with pytest.raises(WorkbenchError, match=cause):
-        trees.search(query)
+def test_a_query_that_explodes_is_refused(trees, monkeypatch):
+    monkeypatch.setattr(matcher, "_LEAST_ROOM", 0)
+    monkeypatch.setattr(tree_matcher, "_LEAST_ALLOWANCE", 1_000)
+    refusals = {
+        "pattern { A []; B [] }": "too many hits",
+        "(?all) a:[] []* b:[]": "too many hits",
+        "without { A$[]; B$[]; C$[]; D$[]; E$[]; F$[]; G$[] }": "too many ways",
+        "pattern {" + ";".join(f"X{n} []" for n in range(31)) + "}": "more than 30 words",
+        "pattern { X [form=" + "|".join(["/a/"] * 300) + "] }": "more than 300",
+    }
+    for query, cause in refusals.items():
+        with pytest.raises(WorkbenchError, match=cause):
+            trees.search(query)
+    assert trees.search("pattern { A -> B }")
 
 
 def test_a_corpus_without_trees_says_so(corpus):

@@ -225,10 +225,10 @@ def test_a_large_corpus_is_read_off_the_window_s_thread_and_shows_its_first_line
 ):
     threads, read, go_on = set(), chunk_reader.read_flat, threading.Event()
 
-    def slowly(database, ids, layer, columns):
+    def slowly(database, ids, *others):
         threads.add(threading.current_thread())
-        assert ids[0] == 1 or go_on.wait(60)
-        return read(database, ids, layer, columns)
+        assert len(ids) == 10 or go_on.wait(60)
+        return read(database, ids, *others)
 
     monkeypatch.setattr(chunk_reader, "read_flat", slowly)
     monkeypatch.setattr(indexer, "FIRST_LOOK", 10)

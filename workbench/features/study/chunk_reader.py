@@ -137,7 +137,7 @@ class ChunkReader:
     def _read(self, ids: Ints, numberings: Numberings) -> Chunk:
         database = self._project.database
         layer = self.layer.id if self.layer else None
-        batch = read_flat(database, ids.tolist(), layer, check=not self._project.is_checked)
+        batch = read_flat(database, ids.tolist(), layer, not self._project.is_checked)
         with database.decoding():
             chunk = chunk_of(batch, numberings, self._tags)
         return with_elisions_split(chunk, batch, numberings.words, self._language)

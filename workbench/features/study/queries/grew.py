@@ -10,7 +10,7 @@ from workbench.features.study.queries import request as r
 from workbench.features.study.queries.grew_text import Scanner
 from workbench.features.study.queries.query import QueryError, Stretch, check_length
 
-MAX_WORDS_NAMED, MAX_CLAUSES = 30, 300
+MAX_IN_A_BLOCK, MAX_NAMES, MAX_TERMS = 30, 100, 300
 _NAME = r"\w+(?:-\w+)*'*\$?"
 _FEATURE = r"\w+(?:-\w+)*"
 _COMPARISON = r"<=|>=|<>|[=<>≤≥]"
@@ -69,11 +69,20 @@ def parse_request(text: str, words: Collection[str] = (), arcs: _Arcs | None = N
     main = pattern.block(words, arcs or {})
     bound, bound_arcs = {*words, *main.words}, {**(arcs or {}), **pattern.arcs}
     request = r.Request(main, tuple(f.block(bound, bound_arcs) for f in filters), pattern.arcs)
-    if any(len(block.words) > MAX_WORDS_NAMED for block in (main, *request.filters)):
-        raise QueryError(f"a block names more than {MAX_WORDS_NAMED} words", (0, len(text)))
-    if len(request.clauses) + len(filters) > MAX_CLAUSES:
-        raise QueryError(f"it has more than {MAX_CLAUSES} statements", (0, len(text)))
+    _check_size(request, (0, len(text)))
     return request
+
+
+def _check_size(request: r.Request, place: Stretch) -> None:
+    named = request.pattern.words
+    sizes = [len(named), *(len(set(block.words).difference(named)) for block in request.filters)]
+    if max(sizes) > MAX_IN_A_BLOCK or sum(sizes) > MAX_NAMES:
+        cause = f"it names more than {MAX_IN_A_BLOCK} words in a block, or {MAX_NAMES} in all"
+        raise QueryError(cause, place)
+    tests = [test for clause in request.clauses for test in r.tests_of(clause)]
+    expressions = sum("l" not in value.flags for test in tests for value in test.values)
+    if max(len(request.clauses) + len(request.filters), len(tests) + expressions) > MAX_TERMS:
+        raise QueryError(f"it has more than {MAX_TERMS} statements or tests", place)
 
 
 class _BlockReader:

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.features.study.index import NO_HEAD, Index, SpanTable
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.joins import BLOCK, Joins, keys, span_keys, unpacked
 from workbench.features.study.queries.naming import Division
 from workbench.features.study.queries.terms import Terms
+
+_LEAST_ROOM, _ROOM_PER_WORD = 300_000_000, 40  # in bytes
 
 
 class Matches(NamedTuple):
@@ -21,6 +24,18 @@ class Matches(NamedTuple):
     starts: Ints
     ends: Ints
     words: Mapping[str, Ints]  # the position of each name's word, or -1
+
+
+class Room:
+    """The memory that one search may take, which grows with the corpus."""
+
+    def __init__(self, index: Index, advice: str) -> None:
+        self._left, self._advice = max(_LEAST_ROOM, _ROOM_PER_WORD * len(index.words)), advice
+
+    def take(self, array: Ints | Mask) -> None:
+        self._left -= array.nbytes
+        if self._left < 0:
+            raise WorkbenchError(f"the query has too many hits or terms to hold; {self._advice}")
 
 
 def find(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matches]:
@@ -53,12 +68,15 @@ def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matc
     pattern = query.pattern
     words, spans = dict[q.Condition, Mask](), dict[q.Region, Ints]()
     named_spans = dict[q.Region, tuple[Ints, Ints]]()
+    room = Room(index, "ask for less, or search a subcorpus")
     for node in q.nodes(pattern):
         yield Progress("Searching")
         if isinstance(node, q.Word) and node.condition not in words:
             words[node.condition] = terms.words(node.condition)
-        elif isinstance(node, q.Region):
+            room.take(words[node.condition])
+        elif isinstance(node, q.Region) and node not in spans:
             spans[node] = span_keys(table := terms.spans(node))
+            room.take(spans[node])
             if node.names:
                 named_spans[node] = _heads_by_extent(table)
 
@@ -75,8 +93,10 @@ def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matc
         yield Progress("Searching", first, len(index.words))
         joins = Joins(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
         hits.append(_chosen(joins.matches(pattern), query))
+        room.take(hits[-1])
         for name, positions in Division(joins, head_of, pattern, hits[-1]).parts.items():
             parts[name].append(positions)
+            room.take(positions)
     named = {name: np.concatenate(positions) for name, positions in parts.items()}
     return Matches(*unpacked(np.concatenate(hits)), named)
 

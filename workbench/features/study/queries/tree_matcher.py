@@ -16,7 +16,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.features.study.index import Index
 from workbench.features.study.queries import request as r
 from workbench.features.study.queries.forest import NOWHERE, Forest, is_relation
-from workbench.features.study.queries.matcher import Matches
+from workbench.features.study.queries.matcher import Matches, Room
 from workbench.features.study.queries.tree_terms import TreeTerms
 
 ABSENT = -1
@@ -25,7 +25,6 @@ _RUN = 250_000  # positions that are searched at a time
 _BATCH = 100_000  # assignments that are made at a time
 # Work is counted in the positions of assignments that are made or tested.
 _LEAST_ALLOWANCE, _ALLOWANCE_PER_WORD = 300_000_000, 500
-_LEAST_ROOM, _ROOM_PER_WORD = 30_000_000, 4  # in positions of hits
 _ADVICE = "join its words by arcs, or say more of each"
 
 
@@ -62,7 +61,9 @@ class _Step:
 def tree_terms(index: Index, request: r.Request) -> Steps[TreeTerms]:
     terms = TreeTerms(index)
     for clause in request.clauses:
-        yield Progress("Searching")
+        for test in r.tests_of(clause):
+            yield Progress("Searching")
+            terms.decide(test)
         terms.add(clause)
     return terms
 
@@ -70,7 +71,7 @@ def tree_terms(index: Index, request: r.Request) -> Steps[TreeTerms]:
 def find_trees(index: Index, request: r.Request, terms: TreeTerms, scope: Mask) -> Steps[Matches]:
     """The hits in the sentences of `scope`, in corpus order. One without words is its sentence."""
     names, allowance = request.pattern.words, _Allowance()
-    room = max(_LEAST_ROOM, _ROOM_PER_WORD * len(index.words)) // (len(names) + 2)
+    room = Room(index, _ADVICE)
     found: list[Ints] = [np.zeros((len(names) + 2, 0), np.int64)]
     for forest in _forests(index, terms):
         yield Progress("Searching", forest.shift + 1, len(index.words))
@@ -79,9 +80,8 @@ def find_trees(index: Index, request: r.Request, terms: TreeTerms, scope: Mask) 
         for rows in matcher.matches(_Rows(sentences, sentences, {})):
             yield Progress("Searching", forest.shift + 1, len(index.words))
             if rows is not None:
-                if (room := room - len(rows)) < 0:
-                    raise WorkbenchError(f"the pattern has too many hits to hold; {_ADVICE}")
                 run.append(_as_hits(index, forest, rows, names))
+                room.take(run[-1])
         hits = np.concatenate(run, axis=1)
         found.append(hits[:, np.lexsort(hits[::-1])])
     starts, ends, *words = np.concatenate(found, axis=1)

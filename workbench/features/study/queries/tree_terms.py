@@ -50,11 +50,13 @@ class TreeTerms:
         self.values: dict[r.Feature, Lookup] = {}  # equal values have one number, and none has 0
         self.fields: dict[r.FieldClause, Mask] = {}  # by sentence
 
+    def decide(self, test: r.FeatureTest) -> None:
+        self.tests[test] = self._decided(test)
+
     def add(self, clause: r.Clause) -> None:
+        """Read what the clause needs besides its tests."""
         if isinstance(clause, r.Arc | r.Dominance):
             self.parts.add(TREES)
-        for test in r.tests_of(clause):
-            self.tests[test] = self._decided(test)
         if isinstance(clause, r.Agreement):
             for feature in clause.first_feature, clause.second_feature:
                 column = self._column(feature)
