@@ -14,6 +14,7 @@ from pathlib import Path
 from benchmarks.common import treebank, treebank_path
 from workbench.core.steps import finish
 from workbench.corpus.sentence import fingerprint
+from workbench.services.learning import set_learning
 from workbench.store.changes import Topic
 from workbench.store.project import Project
 from workbench.store.rows import pack
@@ -47,6 +48,7 @@ def build(path: Path, copies: int) -> None:
         for s in treebank("ewt-ud-train")
     ]
     with Project.create(path) as project:
+        set_learning(project, False)  # The window would train a model while it is timed.
         ids = list(finish(project.sentences.add(sentences)))
         layer = finish(project.parses.add("trees", {}, [])).id
         with project.history.edit("Copy", Topic.SENTENCES, undoable=False) as sql:
