@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-import workbench
 from workbench.core.arrays import Ints
 from workbench.core.steps import Progress, Steps
 from workbench.features.study.chunks import Chunk, Numberings, chunk_of
@@ -21,8 +20,8 @@ from workbench.store.project import Project
 CHUNK = 500
 """Sentences that are read at a time, and so are read again when one of them is corrected."""
 READING = "Reading the corpus"
-FORMAT = [1, workbench.__version__]
-"""Raise the number when a chunk of the same rows would come out otherwise."""
+FORMAT = 1
+"""Raise it whenever the same rows would give another chunk, so that stored ones are read again."""
 _MOST_PATCHES = 50
 _COPIED_AT_ONCE = 20  # chunks
 

@@ -23,7 +23,6 @@ from workbench.services.numbers import read_number
 LONGEST_EXPRESSION, _MOST_BRACKETS = 10_000, 20
 _CALL = re.compile(r"(\w+)\s*\((.*)\)", re.DOTALL)
 _SYNONYMS = {"words": "length"}  # The tidy table calls the length so.
-_SYNONYMS = {"words": "length"}  # The tidy table and saved studies call the length so.
 
 
 def find_variable(hits: Hits, name: str) -> Variable:
