@@ -140,6 +140,14 @@ def test_another_measure_asks_only_for_its_values_and_is_drawn_beside_the_uncorr
     assert len(points.keys[0].pick(comparison.hits)) == 30
 
 
+def test_a_field_is_measured_without_being_asked_for(parsed):
+    sampler = Sampler(parsed, field="", measure="document", outcome="a")
+    sampler.draw()
+    asked = sampler.check(30, lambda q: two_subjects(q) if q.sentence % 2 == 0 else "no")
+    assert Asking.VALUE not in {question.asking for question in asked}
+    assert sampler.correction.estimates[WHOLE].interval[0] > 0.7
+
+
 def test_a_no_discards_the_hit_and_discards_count_once(parsed):
     sampler = Sampler(parsed)
     hits = sampler.comparison.hits

@@ -116,6 +116,8 @@ def test_named_groups_are_compared_before_the_sentences_without_a_value(make_cor
     named = run_of(2, "a", genre="news"), run_of(1, "b", genre="story")
     found = compared(make_corpus(run_of(9, "c"), *named))
     assert (found.contrast.first.name, found.contrast.second.name) == ("news", "story")
+    measurable = compared(make_corpus(*named), '<s> "x" "\\."', measure="words")
+    assert measurable.contrast.first.name == "story"
 
 
 def test_right_to_left_text_keeps_its_order_in_a_finding_and_a_report(make_corpus):

@@ -224,14 +224,14 @@ class _Evidence:
         self._parsed = replace(Observations.of(parsed, measure, grouping), tokens=tokens)
         records = [record for own in self.standing.truths.values() for record in own]
         sentences = np.repeat(self.places, [len(own) for own in self.standing.truths.values()])
-        variable, by = measure.variable, grouping.of_hits
-        numbers = measure.numbers(self._values(variable, records)) if variable else None
-        self._true = replace(
-            self.known,
-            sentences=sentences,
-            numbers=np.ones(len(records)) if numbers is None else numbers,
-            of_hits=self._values(by, records) if by else None,
-        )
+        if (variable := measure.variable) is None:
+            numbers: Floats = np.ones(len(records))
+        elif variable.of_sentences is not None:
+            numbers = measure.numbers(variable.of_sentences(read.index)[sentences])
+        else:
+            numbers = measure.numbers(self._values(variable, records))
+        by = self._values(grouping.of_hits, records) if grouping.of_hits else None
+        self._true = replace(self.known, sentences=sentences, numbers=numbers, of_hits=by)
 
     def corrected(self, level: Level, as_rate: bool = False) -> Corrected | None:
         sources = [self.known, self._parsed, self._true]

@@ -124,7 +124,7 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
         return replace(alone, levels=levels, groups=groups, trend=trend)
     if len(levels := category_levels(values, sizes)) < 2:
         return alone
-    first, second = _pair(levels, settings)
+    first, second = _pair(levels, settings, observations)
     shown = [*dict.fromkeys([*levels[:MOST_GROUPS], first, second])]
     if values.is_ordered:
         ranks = {value: rank for rank, value in enumerate(values.values)}
@@ -149,9 +149,13 @@ def _why_nothing(hits: Hits, measure: Measure) -> str:
     return f"{cause}; search for whole spans, such as <subject/>" if lacks_a_head else cause
 
 
-def _pair(levels: list[Level], settings: CompareSettings) -> tuple[Level, Level]:
+def _pair(
+    levels: list[Level], settings: CompareSettings, observations: Observations
+) -> tuple[Level, Level]:
     by_value = {level.value: level for level in levels}
-    first = by_value.get(settings.first, levels[0])
+    is_rate = observations.measure.is_rate
+    measurable = (own for own in levels[:MOST_GROUPS] if is_rate or observations.hits_in(own).any())
+    first = by_value.get(settings.first) or next(measurable, levels[0])
     rest = [level for level in levels if level != first]
     if (second := by_value.get(settings.second)) not in (None, first):
         return first, second
