@@ -194,7 +194,7 @@ def _tabulate(simulations: list[Simulation], cases: dict[str, Any]) -> list[Outc
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, nargs="+", default=[200])
-    parser.add_argument("--draws", type=int, default=2000)
+    parser.add_argument("--draws", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder in which the parses are kept for reuse")
     parser.add_argument(

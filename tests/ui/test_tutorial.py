@@ -11,7 +11,7 @@ from workbench.features.study.statistics.checks import Asking
 
 
 def test_the_tutorial_goes_from_question_to_figure(
-    open_window, pick_files, press, qtbot, settle, tmp_path
+    open_window, pick_files, press, qtbot, screenshot, settle, tmp_path
 ):
     window = open_window(project := create_sample(tmp_path / "Sample.hypertag"))
 
@@ -53,6 +53,8 @@ def test_the_tutorial_goes_from_question_to_figure(
     )
     assert list(map(float, means.groups())) == pytest.approx([5.1, 1.6], abs=0.1)
 
+    qtbot.waitUntil(lambda: study.compare.plot.canvas.figure is study.compare.plot.figure)
+    screenshot(window, "tutorial-compare")
     click("Check a sample")
     page = study.compare.page
     while not page.count.text().startswith("Sentence 21 "):
