@@ -62,7 +62,9 @@ found = Analysis(
         (icon, "."),
     ],
     hiddenimports=[
-        name for package in ("workbench", "chardet", "icu4py") for name in collect_submodules(package)
+        name
+        for package in ("workbench", "chardet", "icu4py", "mixedlm")
+        for name in collect_submodules(package)
     ],
     excludes=["hypothesis", "mypy", "PIL", "pytest", "sklearn", "tkinter"],
     # Compiled kernels are cached under the hash of their source files.

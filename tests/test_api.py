@@ -11,7 +11,7 @@ from workbench.store.project import Project
 def test_the_public_names_are_these():
     names = "Annotation Kind LabelledSpan Parse Parser Sentence WorkbenchError "
     names += "add_language check coding list_languages list_treebanks load read "
-    names += "remove_language search split_again train"
+    names += "regress remove_language search split_again train"
     assert [getattr(workbench, name).__name__ for name in workbench.__all__] == names.split()
 
 

@@ -15,7 +15,7 @@ from workbench.corpus.sentence import MAX_WORDS, Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, check_spans, main_subject
 from workbench.evaluation.testing import score_sheet
 from workbench.formats import read_sentences, read_text, refuse_loss
-from workbench.formats.inputs import Choices
+from workbench.formats.inputs import Choices, Input
 from workbench.formats.records import Problem
 from workbench.languages import get_language
 from workbench.models.checks import foreign_summary
@@ -48,6 +48,7 @@ __all__ = [
     "list_treebanks",
     "load",
     "read",
+    "regress",
     "remove_language",
     "search",
     "split_again",
@@ -324,6 +325,19 @@ def coding(
     from workbench.features.study.coding.scripting import Coding
 
     return Coding(Path(project), study, query, thin, seed)
+
+
+def regress(
+    table: FilePath, formula: str, *, sheet: str = "", encoding: str = ""
+) -> dict[str, Any]:
+    """The record of `hypertag regress --format json`: a model fitted to a table's columns."""
+    from workbench.features.study.regression import tables, views
+
+    source = Input(str(table), Path(table), choices=Choices(sheet=sheet, encoding=encoding))
+    record = views.as_record(*finish(tables.regress(source, formula)))
+    for warning in record["warnings"]:
+        warnings.warn(warning, stacklevel=2)
+    return record
 
 
 def check(project: FilePath, *, limit: int | None = None) -> list[dict[str, Any]]:

@@ -22,6 +22,7 @@ from workbench.cli.import_ import import_files
 from workbench.cli.layers import layers
 from workbench.cli.parse import parse
 from workbench.cli.predict import predict
+from workbench.cli.regress import regress
 from workbench.cli.restore import restore
 from workbench.cli.search import search
 from workbench.cli.study import fields, study
@@ -67,6 +68,7 @@ app.command()(compare)
 app.command()(check)
 app.command()(search)
 app.command()(study)
+app.command()(regress)
 app.command()(fields)
 app.command()(predict)
 app.command("import")(import_files)

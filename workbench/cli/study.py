@@ -13,20 +13,19 @@ def study(
     name: Annotated[str, typer.Argument(help="As it was saved in the Study workspace.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the report.")],
 ) -> None:
-    """Run a saved study again, and write its report and its tidy table."""
+    """Run a saved study again, and write its report, its tidy table and any R script."""
     from workbench.cli import report
-    from workbench.features.study.exports import tidy_texts
-    from workbench.features.study.report import TIDY_FILE, study_report
+    from workbench.features.study.report import study_report
+    from workbench.features.study.report_files import report_files
     from workbench.features.study.running import run_study
     from workbench.features.study.studies import find_study
-    from workbench.formats.writing import save
     from workbench.store.project import Project
 
     with Project(project, writable=False) as opened:
         saved = find_study(opened, name)
         hits = console.run(run_study(opened, saved)).kept
-        tidy = {TIDY_FILE: lambda path: save(path, tidy_texts(opened, hits), len(hits))}
-        page = report.write(output, name, study_report(opened, hits, saved), attachments=tidy)
+        files = report_files(opened, hits, saved.regression)
+        page = report.write(output, name, study_report(opened, hits, saved), attachments=files)
     print(page)
 
 

@@ -17,6 +17,8 @@ from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import LineSettings
 from workbench.features.study.index import TREES, Index
 from workbench.features.study.queries.patterns import escaped
+from workbench.features.study.regression.formula import Factor
+from workbench.features.study.regression.of_hits import RegressionSettings
 from workbench.features.study.statistics.counts import CountSettings
 from workbench.features.study.statistics.groups import CompareSettings
 from workbench.features.study.studies import Study
@@ -68,6 +70,11 @@ class Construction:
             counts=CountSettings(self.count_by) if self.count_by else CountSettings(),
             compare=CompareSettings(measure=self.outcome) if self.outcome else CompareSettings(),
             variables=tuple(itertools.starmap(Definition, self.variables.items())),
+            regression=RegressionSettings(
+                Factor(self.outcome) if self.outcome else None,
+                tuple(map(Factor, self.predictors)),
+                groups=tuple(self.groups),
+            ),
         )
 
     @property

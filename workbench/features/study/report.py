@@ -6,9 +6,13 @@ from datetime import date
 from workbench.core.direction import is_right_to_left
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
+from workbench.core.wording import counted
 from workbench.features.study import summary
 from workbench.features.study.hits import Hits
 from workbench.features.study.lines import lines
+from workbench.features.study.regression import views, wording
+from workbench.features.study.regression.fitting import fit
+from workbench.features.study.regression.of_hits import design_of
 from workbench.features.study.statistics.association import collocates, keywords
 from workbench.features.study.statistics.correction import correct
 from workbench.features.study.statistics.cross_table import count
@@ -27,20 +31,20 @@ from workbench.features.study.studies import Study
 from workbench.reporting.figures import Column, Section, Sections, Table
 from workbench.store.project import Project
 
-TIDY_FILE = "hits.csv"
 _ROWS = 50
 
 
 def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     """A part that cannot be made, such as a comparison of one group, says why in its place."""
     with project.snapshot() as checked:  # It refuses a damaged project.
-        sections: dict[str, Section] = {"What was searched": _method(checked, hits)}
+        sections: dict[str, Section] = {"What was searched": _searched(checked, hits)}
     tables = {
         "Counts": lambda: count(hits, study.counts).table(_ROWS),
         "Collocates": lambda: collocates(hits, study.collocates, _ROWS),
         "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
         "Lines": lambda: _lines(project, hits, study),
     }
+    sections |= yield from _method_and_model(hits, study)
     sections |= yield from _comparison(project, hits, study)
     for heading, make in tables.items():
         yield Progress("Counting")
@@ -51,7 +55,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     return sections
 
 
-def _method(project: Project, hits: Hits) -> Section:
+def _searched(project: Project, hits: Hits) -> Section:
     layer, subcorpus = hits.index.layer, hits.subcorpus
     size = int(hits.scope.sum()), int(hits.tokens_searched.sum())
     rows = {
@@ -66,8 +70,32 @@ def _method(project: Project, hits: Hits) -> Section:
     }
     table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
     note = summary.why_analyse(project, hits)
-    sifting = [str(hits.coding.attrition)] if hits.coding else []
-    return [table, *sifting, *([f"{note}."] if note else [])]
+    return [table, *([f"{note}."] if note else [])]
+
+
+def _method_and_model(hits: Hits, study: Study) -> Steps[Sections]:
+    """The paragraph of method follows the hits from the query to the model's cases."""
+    size = counted(int(hits.scope.sum())), counted(int(hits.tokens_searched.sum()), "token")
+    found = (
+        hits.coding.attrition if hits.coding else f"The query found {counted(len(hits), 'hit')}."
+    )
+    search = "The search covered {} ({}). {}".format(*size, found)
+    definitions = [(each.name, each.expression) for each in hits.variables]
+    variables = Table("Variables", (Column("Name"), Column("Definition")), definitions)
+    defined = [variables] if definitions else []
+    if study.regression.outcome is None:
+        return {"Method": [search, *defined]}
+    try:
+        model = yield from fit(design := design_of(hits, study.regression))
+    except WorkbenchError as error:
+        return {"Method": [search, *defined], "Regression": [_not_made(error)]}
+    paragraph = f"{search} {wording.summary(design, 'hit')} {wording.method(design)}"
+    tables = views.coefficient_table(model), *views.random_tables(model)
+    files = "An R script that gives the same model lies beside this page, with its table of hits."
+    return {
+        "Method": [paragraph, *defined, files],
+        "Regression": [*model.cautions, views.forest_plot(model), *wording.effects(model), *tables],
+    }
 
 
 def _comparison(project: Project, hits: Hits, study: Study) -> Steps[Sections]:

@@ -8,6 +8,7 @@ from workbench.features.study.coding.discards import keep_with_study, list_of_qu
 from workbench.features.study.coding.state import CodingSettings
 from workbench.features.study.hits import LineSettings
 from workbench.features.study.queries.upgrade import upgraded
+from workbench.features.study.regression.of_hits import RegressionSettings
 from workbench.features.study.statistics.association import KeywordSettings
 from workbench.features.study.statistics.collocation import CollocateSettings
 from workbench.features.study.statistics.counts import RATE, CountSettings
@@ -34,6 +35,7 @@ class Study:
     compare: CompareSettings = field(default_factory=CompareSettings)
     variables: tuple[Definition, ...] = ()  # Give them to the hits as `Hits.variables`.
     coding: CodingSettings = field(default_factory=CodingSettings)
+    regression: RegressionSettings = field(default_factory=RegressionSettings)
 
     @property
     def discard_lists(self) -> tuple[str, ...]:
@@ -59,6 +61,7 @@ class Study:
             CompareSettings(**data["compare"]),
             variables=tuple(Definition(**each) for each in data.get("variables", ())),
             coding=CodingSettings.from_dict(data.get("coding", {})),
+            regression=RegressionSettings.from_dict(data.get("regression", {})),
         )
 
 

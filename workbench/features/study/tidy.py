@@ -50,12 +50,25 @@ _ENDS_IN_ZERO = re.compile(r"-?[0-9]+\.[0-9]*0")
 def tidy_rows(project: Project, hits: Hits) -> Iterator[Sequence[Cell]]:
     """The headings, and then a row for each hit. A value that is missing is `None`."""
     first = [*_places(hits), *(cells(hits, find_variable(hits, n)) for n in _OF_THE_HIT.values())]
-    last = _of_parts(hits) | variable_columns(hits)
-    last |= _of_fields(hits, [*FIXED_COLUMNS, *last])
+    last = _further(hits)
     yield [*FIXED_COLUMNS, *last]
     rest: list[Sequence[Cell]] = [hit_ids(hits), *last.values()]
     for row, texts in enumerate(_texts(project, hits)):
         yield [*(each[row] for each in first), *texts, *(each[row] for each in rest)]
+
+
+def heading_of(hits: Hits, name: str) -> str | None:
+    """The heading of the column that holds a variable, if the table has one for it."""
+    variable = find_variable(hits, name)
+    columns = {DOCUMENT: _cells(hits.index.fields.documents[hits.sentences]), **_further(hits)}
+    wanted = cells(hits, variable)
+    return next((own for own in (name, short_name(name)) if columns.get(own) == wanted), None)
+
+
+def _further(hits: Hits) -> dict[str, list[Cell]]:
+    """The columns after the fixed ones."""
+    columns = _of_parts(hits) | variable_columns(hits)
+    return columns | _of_fields(hits, [*FIXED_COLUMNS, *columns])
 
 
 def variable_columns(hits: Hits) -> dict[str, list[Cell]]:

@@ -12,7 +12,7 @@ from workbench.core.tasks import Work
 from workbench.reporting.figures import Sections
 from workbench.reporting.report_folder import ReportFolder
 from workbench.ui.panel import Panel
-from workbench.ui.runs.report import Drawings, draw_figures, write_drawn
+from workbench.ui.runs.report import Attachments, Drawings, draw_figures, write_drawn
 from workbench.ui.widgets.controls import action, confirmed
 from workbench.ui.widgets.file_dialogs import ask_for_folder
 
@@ -35,14 +35,16 @@ class ReportWriter(QTimer):
         """Make the sections on a worker, and then ask where to write them."""
         self._preparing.run(work, partial(self.ask_and_write, title))
 
-    def ask_and_write(self, title: str, sections: Sections) -> None:
+    def ask_and_write(
+        self, title: str, sections: Sections, attachments: Attachments | None = None
+    ) -> None:
         if (path := ask_for_folder(self._panel, "Choose a folder for the report")) is None:
             return
         holds_report = bool(ReportFolder(path).earlier_files())
         question = f"{path} holds a report. Replace it? Files that you added or changed are kept."
         if not holds_report or confirmed(self._panel, "Replace the report", question):
             self._drawing = draw_figures(sections)
-            self._write = partial(_write, path, title, sections)
+            self._write = partial(_write, path, title, sections, attachments)
             self._panel.notice.say("writing the report…")
             self.start()
 
@@ -64,9 +66,9 @@ class ReportWriter(QTimer):
 
 
 def _write(
-    path: Path, title: str, sections: Sections, drawings: Drawings
+    path: Path, title: str, sections: Sections, attachments: Attachments | None, drawings: Drawings
 ) -> Steps[tuple[Path, list[str]]]:
     """Returns the page, and the remarks on files that were in the way."""
     folder = ReportFolder(path)
-    page = yield from write_drawn(folder, title, sections, drawings)
+    page = yield from write_drawn(folder, title, sections, drawings, attachments)
     return page, folder.remarks

@@ -23,6 +23,7 @@ class SavedStudies(QPushButton):
         super().__init__(icon("book-open-outline"), "Studies")
         self._session, self._current = session, current
         self.name = ""  # of the study that is open
+        self._last = "", ""  # the name and the query of the one that was last opened or saved
         self.save_action = action(
             owner, "&Save study…", self._ask_name, "Ctrl+S", "content-save-outline"
         )
@@ -31,11 +32,19 @@ class SavedStudies(QPushButton):
         self.menu().aboutToShow.connect(self._list)
         self.further_actions: list[QAction] = []
 
+    def follow(self, query: str) -> None:
+        """Another query is another study, which replaces the last only if it is given its name."""
+        name, saved_query = self._last
+        self.name = name if query.strip() == saved_query.strip() else ""
+
+    def forget(self) -> None:
+        self.name, self._last = "", ("", "")
+
     def save(self, name: str) -> None:
-        if name != self.name and name in studies(self._session.project):
+        if name != self._last[0] and name in studies(self._session.project):
             raise WorkbenchError(f"there is a study “{name}” already; open it to change it")
-        save_study(self._session.project, name, self._current())
-        self.name = name
+        save_study(self._session.project, name, study := self._current())
+        self.name, self._last = name, (name, study.query)
         self.saved.emit(name)
         self._session.say(f"Saved the study “{name}”")
 
@@ -53,7 +62,7 @@ class SavedStudies(QPushButton):
             menu.addAction(literal(f"Delete “{self.name}”"), delete)
 
     def _open(self, name: str, study: Study) -> None:
-        self.name = name
+        self.name, self._last = name, (name, study.query)
         self.study_chosen.emit(study)
 
     def _ask_name(self) -> None:
@@ -66,7 +75,7 @@ class _NameDialog(Dialog):
         self._owner, self.name = owner, field("Name")
         self.name.setText(owner.name)
         self.name.selectAll()
-        hint = label("It keeps the query, the subcorpus and each tab's settings.", "muted")
+        hint = label("It keeps the query, the subcorpus, the variables and the model.", "muted")
         self.lay_out(column(hint, self.name), "Save")
 
     def apply(self) -> None:

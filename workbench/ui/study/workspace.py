@@ -7,18 +7,23 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
+from workbench.core.steps import Steps
 from workbench.features.study.constructions import Construction
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.indexer import WATCHED
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.report import study_report
+from workbench.features.study.report_files import report_files
 from workbench.features.study.studies import Study
 from workbench.features.study.summary import analysing_helps, unanalysed
 from workbench.formats.writing import save
+from workbench.reporting.figures import Sections
 from workbench.services.parsed_layer import analyse
 from workbench.store.changes import Topic
+from workbench.store.project import Project
 from workbench.ui.panel import Workspace
+from workbench.ui.runs.report import Attachments
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.session import Session
 from workbench.ui.study.compare_panel import ComparePanel
@@ -26,6 +31,7 @@ from workbench.ui.study.documents_panel import DocumentsPanel
 from workbench.ui.study.example_panel import EXAMPLE_KEYS, ExamplePanel
 from workbench.ui.study.lines_panel import LinesPanel
 from workbench.ui.study.query_box import QUERY_KEYS, QueryBox
+from workbench.ui.study.regression_panel import RegressionPanel
 from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.saved_studies import SavedStudies
 from workbench.ui.study.searcher import Searcher, SearchResult
@@ -53,7 +59,7 @@ class StudyWorkspace(Workspace):
         self.variables = StudyVariables(self, lambda: self.hits)
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
         self.collocates, self.keywords = CollocatesPanel(session), KeywordsPanel(session)
-        self.compare = ComparePanel(session)
+        self.compare, self.regression = ComparePanel(session), RegressionPanel(session)
         self.documents = DocumentsPanel(session, self.scope)
         self.example = ExamplePanel(session, self, self.lines.list)
         self._report = ReportWriter(self)
@@ -135,7 +141,7 @@ class StudyWorkspace(Workspace):
     @property
     def _panels(self) -> dict[str, ResultPanel]:
         """The tabs, each under the name that its settings have in a `Study`."""
-        names = ("lines", "counts", "collocates", "keywords", "compare")
+        names = ("lines", "counts", "collocates", "keywords", "compare", "regression")
         return {name: getattr(self, name) for name in names}
 
     def _lay_out(self) -> None:
@@ -181,6 +187,7 @@ class StudyWorkspace(Workspace):
 
     def _search_again(self) -> None:
         self.notice.clear()
+        self.studies.follow(self.query.text())
         self.lines.select(None)
         self.example.follow(self.query.text())
         self._opening_tab = None
@@ -277,7 +284,8 @@ class StudyWorkspace(Workspace):
 
     def _begin(self, study: Study) -> None:
         """Open a study that has no name yet, on the subcorpus that is chosen."""
-        subcorpus, self.studies.name = self.scope.subcorpus, ""
+        subcorpus = self.scope.subcorpus
+        self.studies.forget()
         self.open_study(replace(study, subcorpus=subcorpus.name if subcorpus else None))
 
     def _analyse(self) -> None:
@@ -285,8 +293,9 @@ class StudyWorkspace(Workspace):
 
     def _make_report(self) -> None:
         if self.hits is not None:
-            write = partial(self._report.ask_and_write, self.studies.name or "Study")
-            self._writing.run(partial(study_report, self.project, self.hits, self.study), write)
+            title = self.studies.name or "Study"
+            work = partial(_report, self.project, self.hits, self.study)
+            self._writing.run(work, lambda made: self._report.ask_and_write(title, *made))
 
     def _export_tidy(self) -> None:
         hits, name = self.hits, self.studies.name or "hits"
@@ -295,3 +304,8 @@ class StudyWorkspace(Workspace):
                 lambda: save(path, tidy_texts(self.project, hits), len(hits)),
                 lambda _: self.session.say(f"Exported to {path}"),
             )
+
+
+def _report(project: Project, hits: Hits, study: Study) -> Steps[tuple[Sections, Attachments]]:
+    sections = yield from study_report(project, hits, study)
+    return sections, report_files(project, hits, study.regression)
