@@ -8,6 +8,9 @@ import pytest
 
 from tests.toy_datives import QUERY, datives
 from workbench.core.steps import finish
+from workbench.features.study.coding.columns import CodedColumn, save_column
+from workbench.features.study.coding.edits import set_code
+from workbench.features.study.coding.places import hit_places
 from workbench.features.study.coding.state import CodingSettings
 from workbench.features.study.regression.fitting import fit
 from workbench.features.study.regression.formula import Factor
@@ -26,7 +29,9 @@ LOGISTIC = RegressionSettings(
     (("T.length", "age"),),
     ("V.lemma", "document"),
 )
-LINEAR = RegressionSettings(Factor("R.length"), (Factor("double"), Factor("T.length", "factor")))
+LINEAR = RegressionSettings(
+    Factor("R.length"), (Factor("double"), Factor("T.length", "factor"), Factor("animacy"))
+)
 STUDY = Study(
     QUERY,
     variables=(Definition("double", "with { V -[iobj]-> R }"),),
@@ -42,6 +47,10 @@ def found(make_corpus):
     project = make_corpus(*sentences).project
     save_study(project, "Datives", STUDY)
     assert find_study(project, "Datives") == STUDY
+    places = hit_places(finish(run_study(project, STUDY)).kept)
+    save_column(project, CodedColumn.of("animacy", [("thing", "t"), ("human", "h")], ""))
+    set_code(project, places[:100], "animacy", "human")
+    set_code(project, places[100:250], "animacy", "thing")
     return project, finish(run_study(project, STUDY)).kept
 
 
@@ -61,6 +70,11 @@ def test_the_method_counts_the_hits_from_the_query_to_the_model(found):
     [reason] = finish(study_report(project, hits, replace(STUDY, regression=unsound)))["Regression"]
     assert reason.startswith("Left out: separation")
     assert list(report_files(project, hits, unsound)) == ["hits.csv"]
+
+
+def test_a_coded_column_keeps_its_order_and_hits_without_a_code_are_dropped(found):
+    design = design_of(found[1], LINEAR)
+    assert design.references[Factor("animacy")] == "thing" and design.missing == {"animacy": 50}
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="it needs R with lme4")

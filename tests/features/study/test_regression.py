@@ -227,6 +227,8 @@ def test_a_doubtful_model_is_fitted_with_a_caution(model):
     )
     kinds = {caution.split(":")[0] for caution in near.cautions}
     assert kinds >= {"Few cases", "Few groups", "Near collinearity"}
+    mistyped = model("pause ~ x", x=lambda r: "tlak" if r["pause"] > 345 else r["genre"])
+    assert mistyped.cautions[0].startswith("Rare values: “x” is “tlak”")
     spelled = model("pause ~ x", x=lambda r: r["genre"].title() if present(r) else r["genre"])
     assert "“fiction”, “Fiction” of “x” are taken to be different" in spelled.cautions[0]
 

@@ -130,4 +130,6 @@ def test_the_dative_alternation_from_raw_text_to_the_forest_plot(
     hands.type("teacher")
     hands.keys("Return", "Ctrl+S")
     assert QApplication.activeWindow().name.text() == ""
-    hands.keys("Escape")
+    hands.type("Datives")  # Given its name, the new query does take the study's place.
+    hands.keys("Return")
+    assert studies(study.project)["Datives"].query == "teacher"

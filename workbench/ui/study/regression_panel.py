@@ -21,6 +21,7 @@ from workbench.ui.widgets.controls import STRETCH, boxed, column, icon_button, l
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
+_LINES_ROUND_THE_PLOT = 5  # of text: its title, its axis and its caption
 _HOW_TO_BEGIN = (
     "it is the choice that the speaker made, such as the order of two parts, or a number such as "
     "a length. Then add the predictors that may bear on it"
@@ -58,6 +59,8 @@ class RegressionPanel(ResultPanel):
 
     def offer_options(self, hits: Hits) -> None:
         self.form.show_model(hits)
+        if self.settings.outcome is not None and self.content.empty:
+            self.content.say("Fitting the model…")
 
     def work(self, hits: Hits, settings: RegressionSettings) -> Steps[_Result]:
         settings = with_default_outcome(hits, settings)
@@ -87,6 +90,8 @@ class RegressionPanel(ResultPanel):
         self.caution.setVisible(bool(cautions))
         self.words.setText(with_quotes_isolated("\n".join(wording.effects(fitted))))
         self.plot.show_figure(views.forest_plot(fitted, keys))
+        lines = len(fitted.design.coefficients) + _LINES_ROUND_THE_PLOT
+        self.plot.setMinimumHeight(round(0.9 * lines * self.fontMetrics().height()))
         self.view.show_table(views.coefficient_table(fitted, keys))
         for table in (random := views.random_tables(fitted)):
             self.random.show_table(table)
@@ -108,7 +113,9 @@ class RegressionPanel(ResultPanel):
         self.details.addTab(self.view, "Fixed effects")
         self.details.addTab(self.random, "Random variation")
         self.details.setCornerWidget(icon_button(self.view.export_action))
-        panes = split("study model", {self.plot: 3, self.details: 2}, upright=True)
+        plot = QScrollArea(widgetResizable=True)  # A model may have scores of effects.
+        plot.setWidget(self.plot)
+        panes = split("study model", {plot: 3, self.details: 2}, upright=True)
         results = column(self.summary, self.caution, panes, grow=panes, gap=6)
         self.content = OrEmpty(results, "chart-timeline")
         self.content.say("Choose an outcome", _HOW_TO_BEGIN)

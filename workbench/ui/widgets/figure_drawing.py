@@ -19,6 +19,7 @@ from workbench.ui.widgets.figure_marks import Curve
 from workbench.ui.widgets.figure_series import SeriesDrawer, faded, placed, points_of
 
 _PRINT_PIXELS = 12  # the size of text in print, whatever the window's
+_NEARLY_LINEAR = 0.5  # decades, of a log axis
 _TICK_ROOM = 60  # pixels, for the numbers and the label at the left
 _NAMES_SHARE = 0.47  # the most of the width that names at either side may take
 
@@ -104,7 +105,7 @@ class FigureCanvas(pg.GraphicsLayoutWidget):
         item.setTickDensity(1.6)
         item.logMode = axis.log
         item.logTickValues = _log_ticks
-        item.logTickStrings = lambda values, *_: [_rounded(10**value) for value in values]
+        item.logTickStrings = lambda values, *_: _log_labels(values)
         item.setGrid(False if self.figure.grid is not None or axis.names else 50)
         item.setZValue(-1000)
         item.setLabel(html.escape(axis.label) or None, color=self.colours[self._ink].name())
@@ -252,10 +253,22 @@ def _rounded(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def _log_labels(values: list[float]) -> list[str]:
+    """Ticks that lie close together get the further digits that tell them apart."""
+    is_close = len(values) > 1 and max(values) - min(values) < _NEARLY_LINEAR
+    return [f"{10**value:,.9g}" if is_close else _rounded(10**value) for value in values]
+
+
 def _log_ticks(
     low: float, high: float, pixels: float, *_: object
 ) -> list[tuple[None, list[float]]]:
     """The less room a decade has, the fewer ticks."""
+    if 0 < high - low < _NEARLY_LINEAR:  # Too few whole digits lie there, as from 0.9 to 1.2.
+        first, last = 10**low, 10**high
+        unit = 10 ** math.floor(math.log10((last - first) / 2))
+        step = next(unit * n for n in (1, 2, 5) if last - first <= 8 * unit * n)
+        multiples = range(math.ceil(first / step), math.floor(last / step) + 1)
+        return [(None, [math.log10(step * multiple) for multiple in multiples])]
     room = pixels / (high - low or 1)
     digits = (
         (1,) if room < 110 and high - low > 1.5 else (1, 2, 5) if high - low > 0.8 else range(1, 10)

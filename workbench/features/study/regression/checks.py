@@ -53,10 +53,16 @@ def cautions(design: Design) -> Iterator[str]:
             "has the effect."
         )
     for factor in design.references:
+        own = design.predictors[factor]
+        if rare := [v for v, n in zip(own.values, own.counts(), strict=True) if n < FEWEST_CASES]:
+            yield (
+                f"Rare values: “{factor.name}” is {some_of(rare)} in fewer than {FEWEST_CASES} "
+                "cases, which say little. A value may be mistyped, or better merged with another."
+            )
         spellings = defaultdict[str, list[str]](list)
-        for level in design.predictors[factor].values:
+        for level in own.values:
             spellings[level.casefold()].append(level)
-        if alike := next((own for own in spellings.values() if len(own) > 1), None):
+        if alike := next((each for each in spellings.values() if len(each) > 1), None):
             yield f"The values {some_of(alike)} of “{factor.name}” are taken to be different."
 
 
