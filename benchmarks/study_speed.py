@@ -37,7 +37,7 @@ QUERIES = (
     f"pattern {CLAUSES}",
     "pattern { V -[aux:pass]-> A } without { V -[obl:agent]-> B }",
 )
-RARE = "Googleplexx9|sprinklerx9"  # It has no hit at the start of the corpus.
+RARE = "zealotx9"  # It has no hit at the start of the corpus.
 _BUILD_RELEASED = (
     "import sys, pathlib, benchmarks.study_speed as own; own.build(pathlib.Path(sys.argv[1]), 10)"
 )
@@ -107,28 +107,46 @@ def beside_treesearch(folder: Path, python: Path) -> None:
 
 def work_the_window(path: Path) -> dict[str, float]:
     """In a process of its own, so that the peak of memory is this project's."""
+    from PySide6.QtCore import QTimer
+
     from benchmarks.window import pause, press, wait_until, window_on
 
-    times = {}
+    times, own_memory = {}, [0]
+
+    def note_memory() -> None:
+        """Mapped files are left out, since the system takes their pages back at need."""
+        _, resident, mapped = Path("/proc/self/statm").read_text().split()[:3]
+        own_memory.append((int(resident) - int(mapped)) * resource.getpagesize())
+
     with window_on(path) as window:
+        watch = QTimer(interval=50, timeout=note_memory)
+        watch.start()
         wait_until()  # for the backup, which is no part of a search
         times["Opening Study"] = cpu(lambda: (press("Ctrl+5"), wait_until()))
         study = window.workspace("Study")
 
         def first_lines(query: str) -> None:
             study.search(query)
-            wait_until(lambda: study.lines.list.current_line is not None)
+            lines = study.lines.list
+            wait_until(lambda: lines.hits and lines.hits.query == query and lines.current_line)
 
         for query in *QUERIES, RARE:
             study.search("")
             wait_until()
             times[query] = cpu(partial(first_lines, query))
             times[f"all of {query}"] = times[query] + cpu(wait_until)
+            times.setdefault("first memory", peak_megabytes())
         study.search(QUERIES[4])
         wait_until()
         times["Counts"] = cpu(lambda: (study.counts.reveal(), wait_until()))
-        times["A correction"] = cpu(lambda: (correct(window.project), pause(300), wait_until()))
-    return times | {"memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3}
+        times["A correction"] = cpu(
+            lambda: (correct(window.session.project), pause(300), wait_until())
+        )
+    return times | {"own memory": max(own_memory) / 1e6, "memory": peak_megabytes()}
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def in_the_window(folder: Path) -> None:
@@ -142,11 +160,13 @@ def in_the_window(folder: Path) -> None:
         print(f"{int(path.stem) * big_corpus.WORDS_IN_A_COPY:,} words")
         report("  The project", path.stat().st_size / 1e6, "MB")
         report("  Its index", size / 1e6, "MB")
-        report("  A first count from the closed file", first, "s")
+        report("  A count from the closed file, which makes or updates the index", first, "s")
         report("  A later one", later, "s")
         for name in "Opening Study", *(f"all of {q}" for q in QUERIES), "Counts", "A correction":
             report(f"  {name}", own[name], "s")
-        report("  The window's memory at its peak", own["memory"], "MB", at_most=1_500)
+        report("  The window's own memory at its peak", own["own memory"], "MB", at_most=1_500)
+        report("  – with mapped files, after a query", own["first memory"], "MB", at_most=1_500)
+        report("  – with mapped files, after them all", own["memory"], "MB", at_most=1_500)
     small, large = figures
     for query in *QUERIES, RARE:
         name = f"First lines of {query[:24]}: {small[query]:.2f} s, then {large[query]:.2f} s"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 _TRAILER = struct.Struct("<QI")  # the header's offset, and the CRC-32 of all before the trailer
 _ALIGNMENT = 64
@@ -27,6 +27,7 @@ class ArrayWriter:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder, self._closing = folder, contextlib.ExitStack()
         self._spools: dict[str, tuple[IO[bytes], np.dtype[Any]]] = {}
+        self._narrowed: dict[str, np.dtype[Any]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -53,6 +54,10 @@ class ArrayWriter:
             spool.write(bytes(min(gap, _PIECE) * dtype.itemsize))
         spool.write(piece.astype(dtype, copy=False).tobytes())
 
+    def narrow(self, name: str, dtype: DTypeLike) -> None:
+        """Write the array in a smaller type, now that all its values are known to fit that."""
+        self._narrowed[name] = np.dtype(dtype)
+
     def put_json(self, name: str, value: object) -> None:
         """For a value that is too long for the header, which is always decoded."""
         self.append(name, np.frombuffer(json.dumps(value).encode(), np.uint8))
@@ -67,10 +72,11 @@ class ArrayWriter:
             file.write(data)
 
         for name, (spool, dtype) in self._spools.items():
-            layout[name] = dtype.str, file.tell(), self.length(name)
+            stored = self._narrowed.get(name, dtype)
+            layout[name] = stored.str, file.tell(), self.length(name)
             spool.seek(0)
             while data := spool.read(_PIECE):
-                put(data)
+                put(np.frombuffer(data, dtype).astype(stored, copy=False).tobytes())
                 yield
             put(bytes(-file.tell() % _ALIGNMENT))
         offset = file.tell()

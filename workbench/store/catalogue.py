@@ -2,6 +2,8 @@
 
 import functools
 import json
+import operator
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntFlag, auto
@@ -28,6 +30,7 @@ class State(IntFlag):
     DONE = WITH_SUBJECT | NO_SUBJECT | OUT_OF_SCOPE
 
 
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"|null')
 _QUERY = f"""
 SELECT s.id, document, skipped * {State.SKIPPED:d} + flagged * {State.FLAGGED:d}
     + (note != '') * {State.NOTED:d} + (marks IS NOT NULL) * {State.MARKED:d} AS noted,
@@ -105,12 +108,12 @@ def read_catalogue(database: Database) -> Catalogue:
         f"json_group_array(CAST(document AS TEXT)) FROM ({_QUERY} ORDER BY position, s.id)"
     )
     with database.decoding():
-        ids, noted, standings, names = map(json.loads, packed)
-        numbers, distinct = _numbered(standings)
+        ids, noted = np.array(json.loads(packed[0]), np.int64), json.loads(packed[1])
+        numbers, distinct = _numbered(packed[2])
         known = list(map(_state_and_parts, distinct))
         states = np.array(noted, np.uint8) | np.array([s for s, _ in known], np.uint8)[numbers]
         checked = [parts for _, parts in known]
-        return Catalogue(np.array(ids, np.int64), states, *_numbered(names), numbers, checked)
+        return Catalogue(ids, states, *_numbered(packed[3]), numbers, checked)
 
 
 def _state_and_parts(packed: str) -> tuple[State, frozenset[str]]:
@@ -127,7 +130,11 @@ def _state_and_parts(packed: str) -> tuple[State, frozenset[str]]:
     return state, standing.checked_parts
 
 
-def _numbered(values: list[str]) -> tuple[NDArray[np.int32], list[str]]:
-    """Each value's place among the distinct values, and the list of distinct values."""
+def _numbered(packed: str) -> tuple[NDArray[np.int32], list[str]]:
+    """Each string's place among the distinct strings of a JSON array, and the list of those.
+
+    Only the distinct ones are kept, since a million strings would leave the memory in pieces.
+    """
     distinct = Numbering[str]()
-    return np.array(distinct.encode(values), np.int32), list(distinct)
+    numbers = distinct.encode(map(operator.itemgetter(0), _STRING.finditer(packed)))
+    return np.array(numbers, np.int32), json.loads(f"[{','.join(distinct)}]")

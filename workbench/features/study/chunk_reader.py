@@ -20,7 +20,7 @@ from workbench.store.project import Project
 CHUNK = 500
 """Sentences that are read at a time, and so are read again when one of them is corrected."""
 READING = "Reading the corpus"
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever the same rows would give another chunk, so that stored ones are read again."""
 _MOST_PATCHES = 50
 _COPIED_AT_ONCE = 20  # chunks

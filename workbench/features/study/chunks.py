@@ -121,7 +121,7 @@ def _arrays(
             numbers = numberings.words.encode([lemma or "" for lemma in values])
         else:
             numbers = numberings.values.encode(values)
-        columns[name] = np.zeros(len(tags), np.int32)
+        columns[name] = np.zeros(len(tags), np.int16 if name == "governors" else np.int32)
         columns[name][ranges(starts[places], lengths[places])] = numbers
     shifts = np.repeat(starts[stored.places], list(map(len, stored.spans)))
     spans = np.zeros(len(shifts), SPAN)

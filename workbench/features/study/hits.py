@@ -7,7 +7,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from workbench.core.arrays import Ints, Mask
+from workbench.core.arrays import Ints, Mask, distinct, ranges
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
 from workbench.corpus.anchors import joined_runs
@@ -128,7 +128,9 @@ class Hits:
     @functools.cached_property
     def spans(self) -> Ints:
         """For each hit, the row in the analysis of the span that it is, or `NO_SPAN`."""
-        spans, rows = self.index.analysis.spans, np.full(len(self), NO_SPAN)
+        firsts, own = self.index.first_spans, distinct(self.sentences)
+        near = ranges(firsts[own], firsts[own + 1] - firsts[own])
+        spans, rows = self.index.analysis.spans[near], np.full(len(self), NO_SPAN)
         named = np.isin(spans["label"], [self.index.labels.index(name) for name in self.labels])
         wanted = keys(self.starts, self.ends)
         for candidates in map(np.flatnonzero, (~named, named)):  # A named label is preferred.
@@ -136,7 +138,7 @@ class Hits:
                 extents = keys(spans["first"][candidates], spans["end"][candidates])
                 order = np.argsort(extents, kind="stable")
                 nearest = order[np.searchsorted(extents[order], wanted) % len(order)]
-                rows = np.where(extents[nearest] == wanted, candidates[nearest], rows)
+                rows = np.where(extents[nearest] == wanted, near[candidates[nearest]], rows)
         return rows
 
     @functools.cached_property

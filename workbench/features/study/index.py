@@ -28,10 +28,14 @@ PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
 """The name of each column as a part of the analysis, which a sentence may have or lack."""
 TREES = PART_OF["relations"]
 WORD_PARTS = (TAGS, *PART_OF.values())
-AT_ROOT = np.iinfo(np.int32).min
+AT_ROOT = np.iinfo(np.int16).min
 NO_HEAD = NO_CLAUSE = -1
+_AT_ONCE = 2_000_000  # positions whose lemmas are looked up at a time
 SPAN = np.dtype(
-    [(name, np.int32) for name in ("label", "first", "end", "head", "clause", "checked")]
+    {
+        "names": ["label", "first", "end", "head", "clause", "checked"],
+        "formats": [np.int8, np.int32, np.int32, np.int32, np.int16, np.int8],
+    }
 )
 SpanTable: TypeAlias = NDArray[Any]
 
@@ -93,7 +97,7 @@ class Index:
     @functools.cached_property
     def first_spans(self) -> Ints:
         """The row of each sentence's first span, and then the number of spans."""
-        return np.searchsorted(self.analysis.spans["first"], self.starts)
+        return np.searchsorted(self.analysis.spans["first"], self.starts.astype(np.int32))
 
     @functools.cached_property
     def real_words_before(self) -> Ints:
@@ -127,7 +131,9 @@ class Index:
 
     @functools.cached_property
     def forms(self) -> Coded:
-        return self.vocabulary.composed[self.words]
+        composed = self.vocabulary.composed
+        is_unchanged = composed.values is self.vocabulary.forms  # So it takes no memory.
+        return Coded(composed.values, self.words) if is_unchanged else composed[self.words]
 
     @functools.cached_property
     def folded_forms(self) -> Coded:
@@ -137,10 +143,10 @@ class Index:
     def lemmas(self) -> Coded:
         """The lemma at each position: checked, or parsed, or else the dictionary's for its tag."""
         given = self.vocabulary.normalised[self.analysis.column("lemmas")]
+        if np.count_nonzero(given.codes) == self.lengths.sum():
+            return given
         values, codes = Numbering(*given.values), given.codes
-        lacking, size = (codes == 0) & (self.words > 0), len(self.tag_names)
-        tagged = self.words[lacking].astype(np.int64) * size + self.analysis.tags[lacking]
-        pairs = np.unique(tagged)
+        size = len(self.tag_names)
         # A tag that several UPOS share, like no tag, tells the dictionary nothing.
         tagset = self.tagset
         grammar = [
@@ -149,15 +155,20 @@ class Index:
             else ("", "")
             for tag in self.tag_names
         ]
-        lemmas = (self.vocabulary.lemma(n // size, *grammar[n % size]) for n in pairs.tolist())
-        codes[lacking] = values.encode(lemmas)[np.searchsorted(pairs, tagged)]
+        for start in range(0, len(codes), _AT_ONCE):
+            own = slice(start, start + _AT_ONCE)
+            lacking = start + np.flatnonzero((codes[own] == 0) & (self.words[own] > 0))
+            tagged = self.words[lacking].astype(np.int64) * size + self.analysis.tags[lacking]
+            pairs, places = np.unique(tagged, return_inverse=True)
+            lemmas = (self.vocabulary.lemma(n // size, *grammar[n % size]) for n in pairs.tolist())
+            codes[lacking] = values.encode(lemmas)[places]
         return Coded(list(values), codes)
 
     @functools.cached_property
     def tags(self) -> Coded:
         """The tag at each position. A fine tag is given as the tag that it refines."""
         coarse = Coded.of(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
-        return coarse[self.analysis.tags]
+        return Coded(coarse.values, coarse.codes.astype(np.int16)[self.analysis.tags])
 
     def column(self, name: str) -> Coded:
         """The values of one of `SEARCHED_COLUMNS` at each position."""

@@ -1,6 +1,7 @@
 """The chunks of a whole corpus end to end, in a file from which each can be had again."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from workbench.store.array_file import ArrayFile, ArrayWriter
 _OF_SENTENCES = ("ids", "digests", "lengths", "checked_parts", "parsed_parts")
 _PARSED = "parsed "
 """Before the names of the parses' arrays. They hold only the chunks that have an annotation."""
+_FEW_VALUES = 16_000  # So many fit in two bytes, with room for those that corrections bring.
 _BOUNDS = ("ids", "words", "spans", f"{_PARSED}tags", f"{_PARSED}spans")
 
 
@@ -35,7 +37,7 @@ class _Renumbering:
         unseen = unseen[np.argsort(firsts)]
         self._new[unseen] = len(self._used) + np.arange(len(unseen))
         self._used += unseen.tolist()
-        return self._new[numbers].astype(numbers.dtype, copy=False)
+        return self._new[numbers]
 
     def items(self) -> list[Any]:
         old = list(self._old)
@@ -62,12 +64,13 @@ class ChunkJoiner:
             self._add_analysis(_PARSED, chunk.parsed)
 
     def end(self) -> None:
-        writer = self._writer
+        writer, has_few_values = self._writer, len(self._values.items()) < _FEW_VALUES
         writer.append("bounds", self._bounds())
-        for prefix in "", _PARSED:
-            for name in (prefix + column for column in UD_COLUMNS):
-                if name in writer:
-                    writer.append(name, np.zeros(0, np.int32), writer.length(f"{prefix}tags"))
+        for prefix, name in itertools.product(("", _PARSED), ("tags", *UD_COLUMNS)):
+            if prefix + name in writer:
+                writer.append(prefix + name, np.zeros(0, np.int32), writer.length(f"{prefix}tags"))
+                if name in ("tags", "governors") or (name != "lemmas" and has_few_values):
+                    writer.narrow(prefix + name, np.int16)
         writer.put_json("forms", self._words.items())
         writer.put_json("names", [self._tags.items(), self._values.items(), list(self._labels)])
 
@@ -143,8 +146,11 @@ class JoinedChunks:
         return joined([(patches.get(n) or self.chunk(n)).parsed for n in range(len(self))])
 
     def admits(self, number: int, patch: Chunk) -> bool:
-        """Whether the patch has the stored chunk's words, and no column that the file lacks."""
-        has_columns = all(name in self._arrays for name in patch.analysis.columns)
+        """Whether the patch has the stored chunk's words, and columns that fit the file's."""
+        has_columns = all(
+            name in self._arrays and own.max(initial=0) <= np.iinfo(self._arrays[name].dtype).max
+            for name, own in patch.analysis.columns.items()
+        )
         return has_columns and np.array_equal(patch.words, self.chunk(number).words)
 
     def whole(self) -> WholeCorpus:

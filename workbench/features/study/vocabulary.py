@@ -1,6 +1,7 @@
 """The corpus's distinct words and lemmas, and what can be told from their spelling."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -27,12 +28,12 @@ class WordForms:
     @functools.cached_property
     def composed(self) -> Coded:
         """Each form as it looks, however its accents are encoded."""
-        return Coded.of(map(composed, self.forms))
+        return self._respelled(composed)
 
     @functools.cached_property
     def normalised(self) -> Coded:
         """Each form composed, and with one kind of apostrophe."""
-        return Coded.of(map(normalised, self.forms))
+        return self._respelled(normalised)
 
     @functools.cached_property
     def folded(self) -> Coded:
@@ -72,6 +73,19 @@ class WordForms:
                 runs.append(sorted(longer, key=len)[:_SPLITTINGS])
             options += runs[-1]
         return list(dict.fromkeys(filter(None, options)))
+
+    def _respelled(self, change: Callable[[str], str]) -> Coded:
+        """For a change that few forms undergo. One that becomes another leaves its value unused."""
+        changed = {n: new for n, form in enumerate(self.forms) if (new := change(form)) != form}
+        codes = np.arange(len(self.forms), dtype=np.int32)
+        if not changed:
+            return Coded(self.forms, codes)
+        values, wanted = self.forms.copy(), set(changed.values())
+        numbers = {form: number for number, form in enumerate(values) if form in wanted}
+        for number, new in changed.items():
+            codes[number] = numbers.setdefault(new, number)
+            values[codes[number]] = new
+        return Coded(values, codes)
 
     def lemma(self, number: int, upos: str, feats: str) -> str:
         """The dictionary's lemma of a form, normalised. `upos` and `feats` may be empty."""
