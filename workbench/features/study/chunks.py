@@ -111,7 +111,7 @@ def _arrays(
     tags[ranges(starts[stored.places], lengths[stored.places])] = numberings.tags.encode(
         stored.tags
     )
-    columns = {}
+    columns = dict[str, Ints]()
     for name, (places, values) in stored.columns.items():
         if name == "governors":
             governors = np.array(values, float)  # `None` becomes NaN.
