@@ -17,6 +17,7 @@ from workbench.corpus.tokens import tokens_of
 
 LETTERS = 10**8
 """The addresses that each sentence has. Those of sentence 0 are for words typed in later."""
+MOST_TWINS = 10**9 - 1
 
 _RUN = r"(?:s(\d{1,10}))?w(\d{1,8})n([1-9]\d{0,7})"
 _PLACE = re.compile(rf"(?=s)(?:{_RUN})+(?:t(?P<twin>[1-9]\d{{0,8}}))?", re.ASCII)

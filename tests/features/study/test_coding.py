@@ -179,6 +179,23 @@ def test_the_same_words_in_other_roles_are_coded_apart(trees):
     assert [bool(code) for code in values(again)] == list(hits.parts["A"] > hits.parts["B"])
 
 
+@pytest.mark.parametrize(("order", "value"), [("A << B", "thing"), ("B << A", "human")])
+def test_a_query_that_finds_one_of_two_roles_never_takes_the_other_s_code(trees, order, value):
+    project, both = trees.project, "pattern { N -[amod]-> A; N -[amod]-> B }"
+    save_column(project, ANIMACY)
+    hits = sift(project, trees.search(both)).kept
+    is_reversed = hits.parts["A"] > hits.parts["B"]
+    set_code(project, hit_places(hits[is_reversed]), "animacy", "human")
+    set_code(project, hit_places(hits[~is_reversed]), "animacy", "thing")
+    reordered = sift(project, trees.search("pattern { N -[amod]-> B; N -[amod]-> A }")).kept
+    is_human = [code == "human" for code in values(reordered)]
+    assert is_human == list(reordered.parts["A"] > reordered.parts["B"])
+    narrower = sift(project, trees.search(f"{both} with {{ {order} }}"))
+    assert set(values(narrower.kept)) == {""}
+    assert carry_over(project, lost_hits(project, narrower), narrower.lists) == len(hits) / 2
+    assert set(values(sift(project, narrower.found).kept)) == {value}
+
+
 def test_a_pattern_keeps_its_codes_when_its_parts_are_renamed(trees):
     save_column(trees.project, ANIMACY)
     hits = trees.search(QUERY)

@@ -21,7 +21,12 @@ from workbench.features.study.coding.coded_words import (
 )
 from workbench.features.study.coding.discards import DISCARDED, decisions
 from workbench.features.study.coding.edits import MANY, set_discarded
-from workbench.features.study.coding.places import ID_COLUMN, hit_places, stored_place
+from workbench.features.study.coding.places import (
+    ID_COLUMN,
+    hit_places,
+    role_numbers,
+    stored_place,
+)
 from workbench.features.study.coding.sifting import Sifted, codes_of
 from workbench.reporting.figures import Column, Table
 from workbench.store.changes import Topic
@@ -55,9 +60,11 @@ def lost_hits(project: Project, sifted: Sifted) -> list[LostHit]:
     ids, sentences = found.index.ids, [sentence for sentence, _ in marked]
     asked = set(ids[found.asked & np.isin(ids, sentences)].tolist())
     near = found[np.isin(ids[found.sentences], sentences)]
-    present = defaultdict[int, list[Place]](list)
-    for sentence, place in zip(ids[near.sentences].tolist(), hit_places(near), strict=True):
-        present[sentence].append(place)
+    present = defaultdict[int, dict[Place, int]](dict)
+    for sentence, place, roles in zip(
+        ids[near.sentences].tolist(), hit_places(near), role_numbers(near).tolist(), strict=True
+    ):
+        present[sentence][place] = roles
     heirs = {
         (sentence, place): _heir(place, present[sentence])
         for sentence, place in marked
@@ -143,8 +150,14 @@ def _described(
     return sorted(found, key=lambda each: place_in_corpus(project, each[1]))
 
 
-def _heir(place: Place, hits: Sequence[Place]) -> Place | None:
-    """The one hit that holds its words or lies within them or, failing that, overlaps them."""
+def _heir(place: Place, roles: Mapping[Place, int]) -> Place | None:
+    """The one hit that holds its words or lies within them or, failing that, overlaps them.
+
+    `roles` has the hits of its sentence. Of two on the same words, each is heir only to itself.
+    """
+    if place.twin and (same := [hit for hit in roles if hit.runs == place.runs]):
+        return next((hit for hit in same if roles[hit] == place.twin), None)
+    hits = list(roles)
     nested = [hit for hit in hits if joined_runs(hit.runs + place.runs) in (hit.runs, place.runs)]
     candidates = nested or [hit for hit in hits if overlap(hit.runs, place.runs)]
     return candidates[0] if len(candidates) == 1 else None

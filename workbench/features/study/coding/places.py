@@ -8,7 +8,14 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.corpus.anchors import LETTERS, Place, anchors_of, letter_bounds, letters_of
+from workbench.corpus.anchors import (
+    LETTERS,
+    MOST_TWINS,
+    Place,
+    anchors_of,
+    letter_bounds,
+    letters_of,
+)
 from workbench.corpus.spans import Span
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import Index
@@ -64,19 +71,30 @@ def homes(project: Project, places: Iterable[Place]) -> dict[Place, int]:
 
 
 def twins(hits: Hits) -> Ints:
-    """A tree pattern may find the same words in other roles. Such hits are numbered from 0."""
+    """A tree pattern may find the same words in other roles.
+
+    Such hits have the number of their roles, and any other has 0. So a query that finds only one
+    of them cannot give it the other's codes.
+    """
     if hits.coding is not None:
         return hits.coding.twins
-    numbers = np.zeros(len(hits), np.int64)
     if not hits.is_of_parts or len(hits.parts) < 2 or not len(hits):
-        return numbers
-    roles = np.array(list(hits.parts.values()))
+        return np.zeros(len(hits), np.int64)
     words = np.sort(hits.named_words()).T
-    order = np.lexsort([*roles[::-1], *words])
-    is_new = np.append(True, (np.diff(words[:, order]) != 0).any(axis=0))
-    rows = np.arange(len(hits))
-    numbers[order] = rows - np.maximum.accumulate(rows * is_new)
-    return numbers
+    order = np.lexsort(words)
+    is_like_next = (np.diff(words[:, order]) == 0).all(axis=0)
+    has_twin = np.zeros(len(hits), np.bool_)
+    has_twin[order[:-1][is_like_next]] = has_twin[order[1:][is_like_next]] = True
+    return role_numbers(hits) * has_twin
+
+
+def role_numbers(hits: Hits) -> Ints:
+    """A number from 1 for the order in which each hit's names fall on its words."""
+    named = np.array([hits.parts[name] for name in sorted(hits.parts)])
+    numbers = np.zeros(len(hits), np.int64)
+    for positions in named:
+        numbers = (numbers * len(named) + (named < positions).sum(axis=0)) % MOST_TWINS
+    return numbers + 1
 
 
 def hit_lots(hits: Hits, seed: int) -> Ints:

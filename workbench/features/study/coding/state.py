@@ -72,7 +72,7 @@ class Attrition:
 class HitCodes:
     """Each array has an item for each hit."""
 
-    twins: Ints  # each hit's number among those that were found on the same words
+    twins: Ints  # 0, or the number of a hit's roles if another was found on the same words
     columns: Mapping[str, Coded]  # by name; the values are in the column's order, then none
     in_use: tuple[str, ...]  # those of the project's columns that belong to this study
     discarded: Mask
