@@ -42,6 +42,11 @@ class Codes:
         """Every coder's codes in these sentences, the latest last."""
         return self._read(f"sentence {AMONG} AND variable != ?", pack(list(ids)), _ANCHORS)
 
+    def variables(self, beginning: str) -> list[str]:
+        """Those that have a code, and whose names begin so."""
+        query = "SELECT DISTINCT variable FROM codes WHERE instr(variable, ?) = 1"
+        return [name for (name,) in self._database.rows(query, (beginning,))]
+
     def coders(self) -> list[str]:
         """The names of the other coders."""
         query = "SELECT DISTINCT coder FROM codes WHERE coder != ? ORDER BY 1"

@@ -8,12 +8,16 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.sentence import Sentence
+from workbench.features.study.coding.columns import CodedColumn, save_column
 from workbench.features.study.coding.discards import list_of_query
-from workbench.features.study.coding.edits import set_discarded
+from workbench.features.study.coding.edits import set_code, set_discarded
 from workbench.features.study.coding.places import hit_places
 from workbench.features.study.coding.sifting import sift
 from workbench.features.study.coding.state import CodingSettings
 from workbench.features.study.hits import search_project
+from workbench.features.study.regression.formula import Factor
+from workbench.features.study.regression.of_hits import RegressionSettings
+from workbench.features.study.renaming import Renaming, edit_column
 from workbench.features.study.report import study_report
 from workbench.features.study.statistics.checks import Asking
 from workbench.features.study.statistics.correction import (
@@ -138,6 +142,26 @@ def test_another_measure_asks_only_for_its_values_and_is_drawn_beside_the_uncorr
     *_, points = group_figure(comparison, correction).series
     assert (points.name, list(points.x)) == (CORRECTED, [1.5, 1.5])
     assert len(points.keys[0].pick(comparison.hits)) == 30
+
+
+def test_saved_studies_and_answers_follow_a_column_and_its_values_to_new_names(parsed):
+    project, sampler = parsed.project, Sampler(parsed, measure="kind", outcome="noun")
+    save_column(project, CodedColumn.of("kind", [("noun", ""), ("pronoun", "")]))
+    set_code(project, hit_places(parsed.search(QUERY)), "kind", "noun")
+    model = RegressionSettings(Factor("kind", level="pronoun"), (Factor("length"),))
+    save_study(project, "Kinds", before := Study(QUERY, compare=sampler.settings, regression=model))
+    sampler.draw()
+    sampler.check(30, lambda asked: "pronoun" if asked.variable else two_subjects(asked))
+    share = sampler.correction.estimates[WHOLE].value
+    swapped = Renaming("kind", "sort", {"noun": "pronoun", "pronoun": "noun"})
+    edit_column(project, CodedColumn.of("sort", [("pronoun", ""), ("noun", "")]), swapped)
+    study = find_study(project, "Kinds")
+    assert study.compare == CompareSettings(measure="sort", outcome="pronoun")
+    assert str(study.regression.formula) == 'sort == "noun" ~ length'
+    sampler.settings = study.compare
+    assert sampler.correction.estimates[WHOLE].value == share == pytest.approx(0.5, abs=0.1)
+    project.history.undo()
+    assert find_study(project, "Kinds") == before
 
 
 def test_a_field_is_measured_without_being_asked_for(parsed):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.coding.columns import KEYS, CodedColumn, save_column, with_free_keys
+from workbench.features.study.renaming import Renaming, edit_column
 from workbench.formats.fields import as_stored
 from workbench.store.project import Project
 from workbench.ui.widgets.controls import (
@@ -31,7 +32,7 @@ _HINT = "Tab leads from value to value. Each is offered a key, which you can cha
 class ColumnDialog(Dialog):
     """There is always an empty row for one more value."""
 
-    saved = Signal(str, str)  # the column's former name, which may be empty, and its name
+    saved = Signal(object)  # a `Renaming`, whose old name is empty for a new column
 
     def __init__(
         self,
@@ -69,9 +70,12 @@ class ColumnDialog(Dialog):
         new = CodedColumn.of(self.name.text(), typed.items(), chosen(self.about))
         if new.name in self._variables:
             raise WorkbenchError(f"the study has a variable “{new.name}”; choose another name")
-        former = self._old.name if self._old else ""
-        save_column(self._project, new, former, renamed)
-        self.saved.emit(former, new.name)
+        renaming = Renaming(self._old.name if self._old else "", new.name, renamed)
+        if self._old:
+            edit_column(self._project, new, renaming)
+        else:
+            save_column(self._project, new)
+        self.saved.emit(renaming)
 
     def _lay_out(self, has_parts: bool) -> None:
         self._scroll = QScrollArea(widgetResizable=True)

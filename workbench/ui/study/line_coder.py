@@ -15,6 +15,7 @@ from workbench.features.study.coding.edits import MANY, set_code, set_discarded
 from workbench.features.study.coding.line_codes import LineCodes, with_same_lemma
 from workbench.features.study.coding.places import hit_places
 from workbench.features.study.coding.sifting import codes_of, sift
+from workbench.features.study.renaming import Renaming
 from workbench.store.changes import Change, Topic
 from workbench.ui.panel import Panel
 from workbench.ui.study.column_dialog import ColumnDialog
@@ -25,7 +26,7 @@ from workbench.ui.widgets.controls import action, confirmed
 
 class LineCoder(QObject):
     columns_changed = Signal()  # which there are, or which one the keys code
-    renamed = Signal(str, str)  # a column's old name and its new one
+    renamed = Signal(object)  # the `Renaming` of a column that has been edited
 
     def __init__(
         self,
@@ -196,10 +197,10 @@ class LineCoder(QObject):
             dialog.saved.connect(self._begin_column)
             dialog.open()
 
-    def _begin_column(self, former: str, name: str) -> None:
-        self.use(name, former)
-        if former and former != name:
-            self.renamed.emit(former, name)
+    def _begin_column(self, renaming: Renaming) -> None:
+        self.use(renaming.new, renaming.old)
+        if renaming.old:
+            self.renamed.emit(renaming)
         self._panel.reveal()
         self._list.setFocus()
 

@@ -98,11 +98,6 @@ class LinesPanel(ResultPanel):
             command.setEnabled(result is not None and hits is not None)
         self._show_coding()
 
-    def rename_variable(self, old: str, new: str) -> None:
-        hidden = tuple(new if name == old else name for name in self.settings.hidden)
-        sorted_by = self.settings.sorted_by
-        self.change(hidden=hidden, sorted_by=new if sorted_by == old else sorted_by)
-
     def work(self, hits: Hits, settings: LineSettings) -> ArrangedLines:
         selection, result = self.selection, self.coding.result  # A change starts this work again.
         if selection is not None:

@@ -54,9 +54,6 @@ class RegressionPanel(ResultPanel):
         self._working.busy_changed.connect(self.content.setDisabled)
         self.focus_target = self.form.outcome
 
-    def rename_variable(self, old: str, new: str) -> None:
-        self._take(self.settings.renamed(old, new))
-
     def offer_options(self, hits: Hits) -> None:
         self.form.show_model(hits)
         if self.settings.outcome is not None and self.content.empty:

@@ -81,11 +81,6 @@ class ResultPanel(Panel):
         self._working.stop()  # The result under way would bring its old settings back.
         self.invalidate()
 
-    def rename_variable(self, old: str, new: str) -> None:
-        for name, control in self._controls.items():
-            if isinstance(control, VariableChoice) and getattr(self.settings, name) == old:
-                self.change(**{name: new})
-
     def show_hits(self, hits: Hits | None) -> None:
         self.hits = hits
         self._working.stop()

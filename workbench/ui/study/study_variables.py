@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from workbench.core.wording import shortened
 from workbench.features.study.hits import Hits
+from workbench.features.study.renaming import Renaming
 from workbench.features.study.variables.defining import Definitions, defined
 from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.offers import OF_THE_STUDY, offers
@@ -22,7 +23,7 @@ _LETTERS = 48
 
 class StudyVariables(QPushButton):
     changed = Signal()
-    renamed = Signal(str, str)  # the old name and the new, before `changed`
+    renamed = Signal(object)  # a `Renaming`, before `changed`
 
     def __init__(self, owner: QWidget, hits: Callable[[], Hits | None]) -> None:
         """The `hits` must have `definitions` as their variables, from each `changed` on."""
@@ -61,7 +62,7 @@ class StudyVariables(QPushButton):
     ) -> None:
         self.definitions = new
         if old and name:
-            self.renamed.emit(old.name, name)
+            self.renamed.emit(Renaming(old.name, name))
         self.changed.emit()
         if chooser is not None and (hits := self._hits()) is not None:
             chooser.offer_variables(hits)

@@ -13,6 +13,7 @@ from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.indexer import WATCHED
 from workbench.features.study.queries.query import QueryError
+from workbench.features.study.renaming import Renaming
 from workbench.features.study.report import study_report
 from workbench.features.study.report_files import report_files
 from workbench.features.study.studies import Study
@@ -174,7 +175,7 @@ class StudyWorkspace(Workspace):
         self._searcher.indexed.connect(self.documents.show_index)
         self._searcher.found.connect(self._show)
         self.lines.coding.done.connect(self._show_kept)
-        self.lines.coder.renamed.connect(self.variables.renamed)
+        self.lines.coder.renamed.connect(self._rename)
         self.studies.saved.connect(self.lines.coding.saved_as)
         self._searcher.mistaken.connect(self._point_at)
         self._searcher.failed.connect(partial(self._show_hits, None))
@@ -182,7 +183,7 @@ class StudyWorkspace(Workspace):
         for panel in self._panels.values():
             panel.opened.connect(self._open_lines)
             panel.variable_wanted.connect(self.variables.ask)
-            self.variables.renamed.connect(panel.rename_variable)
+        self.variables.renamed.connect(self._rename)
         self.variables.changed.connect(self._show_variables)
 
     def _search_again(self) -> None:
@@ -238,6 +239,13 @@ class StudyWorkspace(Workspace):
             self._opening_tab.reveal()
             self._opening_tab.setFocus()
             self._opening_tab = None
+
+    def _rename(self, renaming: Renaming) -> None:
+        settings = {name: panel.settings for name, panel in self._panels.items()}
+        renamed = renaming.of(Study(**settings))
+        for name, panel in self._panels.items():
+            panel.settings = getattr(renamed, name)
+            panel.change()
 
     def _show_variables(self) -> None:
         summary = self.summary.text()

@@ -80,17 +80,6 @@ class RegressionSettings:
             tuple(name for name in self.groups if (name,) != names),
         )
 
-    def renamed(self, old: str, new: str) -> "RegressionSettings":
-        def name(own: str) -> str:
-            return new if own == old else own
-
-        return RegressionSettings(
-            self.outcome and replace(self.outcome, name=name(self.outcome.name)),
-            tuple(replace(each, name=name(each.name)) for each in self.predictors),
-            tuple(tuple(map(name, own)) for own in self.interactions),
-            tuple(map(name, self.groups)),
-        )
-
 
 def column_of(hits: Hits, name: str) -> Values:
     """Yes and no are categories, so that the model's terms are named by them."""

@@ -5,7 +5,7 @@ that the comparison reads. The answers say nothing of the analysis, so no model 
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import Enum, auto
 
@@ -32,6 +32,7 @@ from workbench.store.schema import OWN
 
 Record = dict[str, str]
 """A true hit: its value of each variable, by the variable's expression."""
+_OF_A_SAMPLE = "checks of the sample "
 
 
 class Asking(Enum):
@@ -88,7 +89,7 @@ class Checks:
         self._variables = {self.key(variable): variable for variable in variables}
         self._values = {key: variable.of(hits) for key, variable in self._variables.items()}
         self._lists = codes_of(hits).settings.discards
-        self._name = f"checks of the sample {sample.seed}: {query_of(hits)}"
+        self._name = f"{_OF_A_SAMPLE}{sample.seed}: {query_of(hits)}"
         self._rows = np.argsort(hits.sentences, kind="stable")
         self._firsts = np.searchsorted(hits.sentences[self._rows], range(len(annotated) + 1))
         self._places: dict[int, dict[str, int]] = {}
@@ -191,6 +192,17 @@ class Checks:
         with self._project.database.decoding():
             answers = _Answers(**json.loads(stored)) if stored else None
         return answers if answers and answers.about == about else _Answers(about)
+
+
+def rename_in_answers(project: Project, old: str, new: str, values: Mapping[str, str]) -> None:
+    """A coded column has a new name, or its `values` new spellings. For use inside an edit."""
+    for code in project.codes.of(project.codes.variables(_OF_A_SAMPLE)):
+        with project.database.decoding():
+            answers = _Answers(**json.loads(code.value))
+        for record in *answers.confirmed.values(), *answers.missed:
+            if (value := record.pop(old, None)) is not None:
+                record[new] = values.get(value, value)
+        project.codes.put([code._replace(value=json.dumps(asdict(answers)))])
 
 
 def _value(variable: Variable, typed: str) -> str:
