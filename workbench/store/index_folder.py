@@ -16,8 +16,8 @@ from workbench.core.files import copy_access, replacing
 from workbench.core.steps import Progress, Steps
 from workbench.store.array_file import ArrayFile, ArrayWriter
 
-WORDS, FIELDS = ".words", ".fields"
-"""The suffixes of its two files. That of the fields bears the seal of the project that it is of."""
+KINDS = WORDS, FIELDS, SPLITTER = ".words", ".fields", ".splitter"
+"""The suffixes of its files. That of the fields bears the seal of the project that it is of."""
 Seal: TypeAlias = list[int]
 """It changes whenever the project's file does."""
 _DRAFT = ".part"
@@ -84,7 +84,7 @@ class IndexFolder:
         """The project may have been made private since the index was written."""
         with contextlib.suppress(OSError):
             if self.path.is_dir() and not self.path.is_symlink():
-                for path in self.path, *self._files(WORDS, FIELDS):
+                for path in self.path, *self._files(*KINDS):
                     copy_access(self._project.stat(), path)
 
     def _files(self, *suffixes: str) -> list[Path]:

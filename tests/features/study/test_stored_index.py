@@ -17,7 +17,7 @@ from tests.five_trees import conllu
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
-from workbench.features.study import chunk_reader, indexer
+from workbench.features.study import chunk_reader, indexer, stored_splitter
 from workbench.features.study.indexer import Indexer
 from workbench.formats import read_sentences
 from workbench.store import array_file, index_folder
@@ -236,6 +236,16 @@ def test_a_reading_that_was_stopped_goes_on_from_there(stored, chunks_read):
     with contextlib.closing(own.index()) as steps:
         next(steps), next(steps), next(steps)
     assert len(finish(own.index()).ids) == sum(map(len, chunks_read)) == 15
+
+
+def test_the_splitter_of_queries_is_learned_once(make_corpus, tmp_path, monkeypatch):
+    words = ("1-2 du _ _ _ _ _ _", "1 de de ADP _ _ 3 case", "2 le le DET _ _ 3 det")
+    rows = ("\t".join([*row.split(), "_", "_"]) for row in (*words, "3 pain pain NOUN _ _ 0 root"))
+    (path := tmp_path / "fr.conllu").write_text("# text = du pain\n" + "\n".join(rows) + "\n\n")
+    corpus = make_corpus(*workbench.read(path, language="fr"), language="fr")
+    assert len(workbench.search(corpus.project.path, "du pain")) == 1
+    monkeypatch.setattr(stored_splitter, "project_language", None)
+    assert len(workbench.search(corpus.project.path, "du pain")) == 1
 
 
 def test_a_search_does_not_import_the_compiler(stored):

@@ -8,20 +8,20 @@ import numpy as np
 
 from workbench.core.arrays import Ints, Numbering
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps, finish
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.checked import TAGS
 from workbench.features.study.chunk_reader import FORMAT, READING, ChunkReader
 from workbench.features.study.index import Index
 from workbench.features.study.joined_chunks import JoinedChunks, WholeCorpus
 from workbench.features.study.stored_fields import StoredFields, write_fields
+from workbench.features.study.stored_splitter import query_language
 from workbench.features.study.vocabulary import WordForms
 from workbench.services.fields import Fields
-from workbench.services.language import project_language
 from workbench.store.array_file import ArrayFile, ArrayWriter
 from workbench.store.catalogue import Catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.columns import read_digests
-from workbench.store.index_folder import FIELDS, WORDS, IndexFolder
+from workbench.store.index_folder import FIELDS, KINDS, SPLITTER, WORDS, IndexFolder
 from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 
@@ -50,7 +50,7 @@ class Indexer:
         self._corrected = set[int]()  # the ids of those whose digests have changed since
         self._vocabulary = WordForms([], project.language)
         # Its splitter takes seconds to learn, so one correction does not make it learn again.
-        self._language = functools.cache(lambda: finish(project_language(project)))
+        self._language = functools.cache(lambda: query_language(project))
         self._fields: Fields | None = None
         self._index: Index | None = None
 
@@ -166,8 +166,8 @@ class Indexer:
                 return stored, whole
         folder = self._folder if self._layer is None else None
         stored = yield from reader.join(ids, runs, folder if len(ids) >= WORTH_STORING else None)
-        if folder and stored.file.path is None:  # They may hold what has been deleted.
-            folder.discard(WORDS, FIELDS)
+        if folder:  # They may hold what has been deleted.
+            folder.discard(*([SPLITTER] if stored.file.path else KINDS))
         return stored, stored.whole()
 
     def _read_digests(self, reader: ChunkReader, ids: Ints) -> Steps[Ints]:
