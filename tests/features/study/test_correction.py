@@ -151,7 +151,7 @@ def test_saved_studies_and_answers_follow_a_column_and_its_values_to_new_names(p
     model = RegressionSettings(Factor("kind", level="pronoun"), (Factor("length"),))
     save_study(project, "Kinds", before := Study(QUERY, compare=sampler.settings, regression=model))
     sampler.draw()
-    sampler.check(30, lambda asked: "pronoun" if asked.variable else two_subjects(asked))
+    sampler.check(30, lambda q: (q.suggested or "pronoun") if q.variable else two_subjects(q))
     share = sampler.correction.estimates[WHOLE].value
     swapped = Renaming("kind", "sort", {"noun": "pronoun", "pronoun": "noun"})
     edit_column(project, CodedColumn.of("sort", [("pronoun", ""), ("noun", "")]), swapped)
