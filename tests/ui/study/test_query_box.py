@@ -35,6 +35,10 @@ def test_a_pattern_of_several_lines_is_pasted_read_and_pointed_into(
     assert (box.text(), len(study.hits)) == (PASTED.strip(), 1)
     assert "1 checked" in study.summary.text() and box.height() > 3 * one_line
     screenshot(study.window(), "study-pattern")
+    press("Down")
+    assert one_line < box.height() < 2 * one_line  # The results get the room back.
+    box.setFocus()
+    assert box.height() > 3 * one_line
     press("Shift+Return")
     qtbot.keyClicks(box, "with { A [Tens=Past] }")
     press("Return")

@@ -1,10 +1,10 @@
-"""The box for a query. It grows with a pattern of several lines, and completes what is typed."""
+"""The box for a query. It grows while a long pattern is edited, and completes what is typed."""
 
 from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QEvent, QMimeData, QModelIndex, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QAbstractItemView, QCompleter, QListView, QPlainTextEdit
 
 from workbench.features.study.index import Index
@@ -15,7 +15,14 @@ from workbench.ui.panel import Panel
 from workbench.ui.widgets.controls import action, icon_button, qt_position
 
 _PROMPT = "A word, a phrase, CQL or a tree pattern; then Enter"
-_MOST_LINES = 5
+_MOST_LINES, _FOLDED_LINES = 5, 2  # while it is being edited, and while the results need the room
+# The box keeps its height if the focus is only lent, or if the results would move under a click.
+_STAYS_OPEN = (
+    Qt.FocusReason.ActiveWindowFocusReason,
+    Qt.FocusReason.PopupFocusReason,
+    Qt.FocusReason.MenuBarFocusReason,
+    Qt.FocusReason.MouseFocusReason,
+)
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 QUERY_KEYS = {
     "Down, in the query": "Go to the results",
@@ -36,6 +43,7 @@ class QueryBox(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(2)
         self._source: Completer | None = None
+        self._most_lines = _FOLDED_LINES
         self._completing, self._start, self._was_empty = panel.worker(), 0, True
         self._options = QStringListModel(self)
         self._completer = QCompleter(self._options, self)
@@ -68,6 +76,8 @@ class QueryBox(QPlainTextEdit):
             self.selectAll()
             self.insertPlainText(text)
             self.verticalScrollBar().setValue(0)
+            if not self.hasFocus():
+                self._fold()
 
     def select(self, place: Stretch) -> None:
         cursor, text = self.textCursor(), self.text()
@@ -112,6 +122,16 @@ class QueryBox(QPlainTextEdit):
                 self._completing.run(partial(self._source.complete, self._before), self._offer)
             elif event.key() != Qt.Key.Key_Shift:
                 self._stop_completing()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._most_lines = _MOST_LINES
+        self._fit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if event.reason() not in _STAYS_OPEN:
+            self._fold()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(source.text().replace("\r\n", "\n").strip("\n"))
@@ -170,16 +190,22 @@ class QueryBox(QPlainTextEdit):
         if self._was_empty and not was_empty:
             self.emptied.emit()
 
+    def _fold(self) -> None:
+        self._most_lines = _FOLDED_LINES
+        self.moveCursor(QTextCursor.MoveOperation.End)  # This also ends any selection.
+        self._fit()
+        self.verticalScrollBar().setValue(0)
+
     def _fit(self) -> None:
         lines = max(int(self.document().size().height()), 1)  # A plain text's height is in lines.
         policies = Qt.ScrollBarPolicy
-        scrolls = lines > _MOST_LINES
+        scrolls = lines > self._most_lines
         self.setVerticalScrollBarPolicy(
             policies.ScrollBarAlwaysOn if scrolls else policies.ScrollBarAlwaysOff
         )
         self.ensurePolished()
         margins, line = self.contentsMargins(), self.fontMetrics().lineSpacing() + 1
         frame = margins.top() + margins.bottom() + 4
-        self.setFixedHeight(min(lines, _MOST_LINES) * line + frame)
+        self.setFixedHeight(min(lines, self._most_lines) * line + frame)
         self._clear.setFixedSize(line + frame - 2, line + frame - 2)
         self.setViewportMargins(0, 0, self._clear.width() - 4, 0)
