@@ -95,6 +95,9 @@ def test_lines_are_coded_and_discarded_key_by_key(coding, press, settle, screens
     settle()
     lemmas = values(coding, "R.lemma")
     assert [code == "animal" for code in values(coding)] == [each == lemmas[5] for each in lemmas]
+    for key, row in ("End", 31), ("Home", 0):
+        press(key)
+        assert lines.selected_rows.tolist() == [row]
 
 
 def test_columns_are_changed_and_many_lines_are_coded_at_once(coding, press, settle, monkeypatch):
@@ -159,7 +162,7 @@ def test_discards_follow_a_changed_query_but_stay_in_their_study(coding, press, 
     assert coding.lines.notice.text.startswith("1 hit stays discarded")
     coding.lines.notice.remedy.click()
     settle()
-    press("End", "Down", "Down", "Del", "Del")
+    press("End", "Up", "Del", "Del")
     settle()
     assert len(coding.hits) == 30
     coding.open_study(find_study(coding.project, "datives"))

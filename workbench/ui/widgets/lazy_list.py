@@ -77,6 +77,14 @@ class LazyList(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def moveCursor(
+        self, move: QTableView.CursorAction, modifiers: Qt.KeyboardModifier
+    ) -> QModelIndex:
+        """Home and End go to the ends of the list. In a table they would stay in their row."""
+        if move in (QTableView.CursorAction.MoveHome, QTableView.CursorAction.MoveEnd):
+            modifiers |= Qt.KeyboardModifier.ControlModifier
+        return super().moveCursor(move, modifiers)
+
     def keyboardSearch(self, search: str) -> None:
         """Does nothing: Qt's own would fetch every row."""
 
