@@ -7,6 +7,7 @@ import mmap
 import struct
 import tempfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,7 @@ from typing import IO, Any, Self
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-_TRAILER = struct.Struct("<QI")  # the header's offset, and the CRC-32 of all before the trailer
+_TRAILER = struct.Struct("<QII")  # the header's offset, its CRC-32, and that of all before this
 _ALIGNMENT = 64
 _PIECE = 1 << 20  # bytes that are copied at a time
 _IN_MEMORY = 1 << 22  # bytes of an array, beyond which it is gathered on the disk
@@ -28,6 +29,7 @@ class ArrayWriter:
         self._folder, self._closing = folder, contextlib.ExitStack()
         self._spools: dict[str, tuple[IO[bytes], np.dtype[Any]]] = {}
         self._narrowed: dict[str, np.dtype[Any]] = {}
+        self._lengths = Counter[str]()
 
     def __enter__(self) -> Self:
         return self
@@ -40,19 +42,17 @@ class ArrayWriter:
         return name in self._spools
 
     def length(self, name: str) -> int:
-        if name not in self._spools:
-            return 0
-        spool, dtype = self._spools[name]
-        return spool.tell() // dtype.itemsize
+        return self._lengths[name]
 
     def append(self, name: str, piece: NDArray[Any], at: int = 0) -> None:
         """If the array is shorter than `at` so far, zeros fill the gap."""
         if name not in self._spools:
             self._spools[name] = self._closing.enter_context(self._new_spool()), piece.dtype
         spool, dtype = self._spools[name]
-        while (gap := at - self.length(name)) > 0:
-            spool.write(bytes(min(gap, _PIECE) * dtype.itemsize))
+        for start in range(self.length(name), at, _PIECE):
+            spool.write(bytes(min(at - start, _PIECE) * dtype.itemsize))
         spool.write(piece.astype(dtype, copy=False).tobytes())
+        self._lengths[name] = max(self.length(name), at) + piece.size
 
     def narrow(self, name: str, dtype: DTypeLike) -> None:
         """Write the array in a smaller type, now that all its values are known to fit that."""
@@ -63,7 +63,7 @@ class ArrayWriter:
         self.append(name, np.frombuffer(json.dumps(value).encode(), np.uint8))
 
     def write(self, file: IO[bytes], header: Mapping[str, Any]) -> Iterator[None]:
-        """It yields after each megabyte, so that the work can be paused."""
+        """It yields after each megabyte, so that it can be paused. It may be tried again."""
         checksum, layout = 0, {}
 
         def put(data: bytes) -> None:
@@ -80,8 +80,8 @@ class ArrayWriter:
                 yield
             put(bytes(-file.tell() % _ALIGNMENT))
         offset = file.tell()
-        put(json.dumps([header, layout]).encode())
-        file.write(_TRAILER.pack(offset, checksum))
+        put(described := json.dumps([header, layout]).encode())
+        file.write(_TRAILER.pack(offset, zlib.crc32(described), checksum))
 
     def in_memory(self, header: Mapping[str, Any]) -> "ArrayFile":
         for _ in self.write(buffer := io.BytesIO(), header):
@@ -103,8 +103,10 @@ class ArrayFile:
 
     @classmethod
     def of(cls, content: bytes | mmap.mmap, path: Path | None = None) -> Self:
-        offset, checksum = _TRAILER.unpack(content[-_TRAILER.size :])
-        header, layout = json.loads(content[offset : -_TRAILER.size])
+        offset, of_header, checksum = _TRAILER.unpack(content[-_TRAILER.size :])
+        if zlib.crc32(described := content[offset : -_TRAILER.size]) != of_header:
+            raise ValueError("the header is damaged")
+        header, layout = json.loads(described)
         arrays = {
             name: np.frombuffer(content, dtype, length, start)
             for name, (dtype, start, length) in layout.items()
@@ -121,7 +123,7 @@ class ArrayFile:
                 if check and _checksum(file, len(content) - _TRAILER.size) != mapped.checksum:
                     return None
                 return mapped
-        except (OSError, ValueError, TypeError, AttributeError, OverflowError, struct.error):
+        except (OSError, ValueError, struct.error):
             return None
 
     def json(self, name: str) -> Any:

@@ -47,7 +47,7 @@ class IndexFolder:
         self.follow_access()
         for path in self._files(suffix):
             file = ArrayFile.mapped(path, check=False)
-            if file and isinstance(file.header, dict) and file.header | dict(key) == file.header:
+            if file and {**file.header, **key} == file.header:
                 return ArrayFile.mapped(path)
         return None
 

@@ -1,6 +1,7 @@
 """The index on the disk is a cache: whatever happens, it gives what a fresh reading gives."""
 
 import contextlib
+import io
 import os
 import random
 import shutil
@@ -10,6 +11,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import workbench
@@ -227,6 +229,33 @@ def test_a_search_needs_no_room_for_its_index(stored, obstacle, tmp_path, monkey
         monkeypatch.setattr(array_file.tempfile, "SpooledTemporaryFile", refuse)
     assert from_the_file(aged(stored.project)) == expected
     assert [path.name for path in elsewhere.iterdir()] == ["own.words"]
+
+
+def test_a_disk_that_fills_while_the_index_is_written_changes_nothing(stored, monkeypatch):
+    expected, write = afresh(stored.project, monkeypatch), array_file.ArrayWriter.write
+    monkeypatch.setattr(array_file, "_PIECE", 16)
+    for room in range(1, 200, 11):
+
+        def cut_short(writer, file, header, room=room):
+            for count, _ in enumerate(write(writer, file, header)):
+                if count == room and not isinstance(file, io.BytesIO):
+                    raise OSError("No space left on device")
+                yield
+
+        monkeypatch.setattr(array_file.ArrayWriter, "write", cut_short)
+        shutil.rmtree(IndexFolder(stored.project.path).path)
+        assert from_the_file(stored.project.path) == expected
+
+
+def test_any_changed_bit_of_a_header_is_noticed(tmp_path):
+    with array_file.ArrayWriter() as writer:
+        writer.append("numbers", np.arange(16, dtype=np.int32))
+        list(writer.write(sound := io.BytesIO(), {"format": 1}))
+    for bit in range(8 * 64, 8 * sound.tell()):
+        data = bytearray(sound.getvalue())
+        data[bit // 8] ^= 1 << bit % 8
+        (path := tmp_path / "damaged").write_bytes(data)
+        assert array_file.ArrayFile.mapped(path) is None
 
 
 def test_a_reading_that_was_stopped_goes_on_from_there(stored, chunks_read):
