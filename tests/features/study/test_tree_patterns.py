@@ -13,7 +13,7 @@ from workbench.features.study.queries import matcher, tree_matcher
 from workbench.features.study.queries.completion import Completer
 from workbench.features.study.queries.query import QueryError
 from workbench.features.study.variables.finding import find_variable
-from workbench.features.study.variables.whether import holds
+from workbench.features.study.variables.whether import whether
 from workbench.formats import read_sentences
 
 
@@ -51,6 +51,8 @@ FINDS = {
     "% first\npattern {\n V [lemma=see] % why\n V -[obj]-> O\n}\npattern { V < O }": ["saw them"],
     "pattern { V -[1=nsubj, 2=pass]-> S; meta.genre = news; S.Number <> Sing }": ["sold Seals"],
     'pattern { X [form="%"] }': ["%"],
+    'pattern { A -> X; A [form="__0__"]; X [upos=INTJ] }': ["- Yes"],
+    'pattern { X [form<>"__0__", upos=DET] } without { Y < X }': ["The", "A"],
     "pattern { X [!lemma] }": ["%"],
     "pattern { X [Number__psor=Sing] }": ["hers"],
     "pattern { X [PronType=Rel] }": ["who"],
@@ -93,6 +95,10 @@ MISTAKES = {
     "pattern { V -[1=nsubj, enhanced=yes]-> S }": ("enhanced", "enhanced"),
     'pattern { V [lemma=re"see|say"] }': ('re"see|say"', "/see|say/"),
     "pattern { V [lemma=/(?=a)/] }": ("/(?=a)/", "look-ahead"),
+    "pattern { V [lemma=/(?<=a)b/] }": ("/(?<=a)b/", "look-behind"),
+    'pattern { V [lemma=re"se+?"] }': ('re"se+?"', "none or more"),
+    r'pattern { V [lemma=re"s\(e\)\1"] }': (r're"s\(e\)\1"', "back-references"),
+    'pattern { A [form="__0__"]; A < X }': ('"__0__"', "without { Y < X }"),
     "pattern { V [] } global { is_projective }": ("global", "not supported"),
     "pattern { V [] } commands { del_node V }": ("commands", "not supported"),
     "pattern { X []; Y []; X.__id__ < Y.__id__ }": ("<", "X << Y"),
@@ -159,6 +165,10 @@ def test_a_corpus_without_trees_says_so(corpus):
     assert summary.unanalysed(hits).endswith("trees") and summary.analysing_helps(hits)
     corpus.parse({1: corpus.project.sentences[1]})
     assert "train it on trees" in summary.unanalysed(corpus.search("pattern { V -> O }"))
+
+
+def holds(hits, pattern):
+    return whether(hits, pattern).of(hits).numbers == 1
 
 
 def test_a_further_pattern_is_tested_with_the_names_bound(trees):

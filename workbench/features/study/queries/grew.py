@@ -70,6 +70,7 @@ def parse_request(text: str, words: Collection[str] = (), arcs: _Arcs | None = N
     bound, bound_arcs = {*words, *main.words}, {**(arcs or {}), **pattern.arcs}
     request = r.Request(main, tuple(f.block(bound, bound_arcs) for f in filters), pattern.arcs)
     _check_size(request, (0, len(text)))
+    _check_anchor(request)
     return request
 
 
@@ -83,6 +84,21 @@ def _check_size(request: r.Request, place: Stretch) -> None:
     expressions = sum("l" not in value.flags for test in tests for value in test.values)
     if max(len(request.clauses) + len(request.filters), len(tests) + expressions) > MAX_TERMS:
         raise QueryError(f"it has more than {MAX_TERMS} statements or tests", place)
+
+
+def _check_anchor(request: r.Request) -> None:
+    """In Grew, `A [form="__0__"]; A < X` finds first words. Here it would just find nothing."""
+    governors = {clause.governor for clause in request.clauses if isinstance(clause, r.Arc)}
+    for clause in request.clauses:
+        if not isinstance(clause, r.WordClause) or clause.word in governors:
+            continue
+        asked = (value for test in r.tests_of(clause) if not test.negated for value in test.values)
+        if anchor := next((value for value in asked if value.pattern == r.ANCHOR_FORM), None):
+            cause = (
+                "Grew's anchor is supported only as the governor of the root; "
+                "to make X the first word, write without { Y < X }"
+            )
+            raise QueryError(cause, anchor.place)
 
 
 class _BlockReader:

@@ -14,7 +14,7 @@ _SPACE = re.compile(r"(?:\s|%.*)*+")
 _STRING = r'"(?:\\.|[^"\\\n])*+"|[“„](?:\\.|[^“”"\\\n])*+[”“"]'
 _EXPRESSION = r"/(?:\\.|[^/\\\n])++/"
 _BARE = r"""(?:[^\s"“„\[\]{}()|,;=<>!%*^/-]|-(?![>\[]))++"""
-_OCAML_TOKEN = re.compile(r"\[\^?\]?[^\]]*\]|\\.|.", re.DOTALL)
+_OCAML_TOKEN = re.compile(r"\[\^?\]?[^\]]*\]|\\.|\+\?|.", re.DOTALL)
 
 
 def is_tree_pattern(text: str) -> bool:
@@ -104,6 +104,11 @@ def _from_ocaml(expression: str, place: Stretch) -> str:
         token = found[0]
         if token in (r"\|", r"\(", r"\)"):
             return token[1]
+        if token == "+?":
+            cause = 'Grew reads “+?” in re"…" as “none or more”; write * for that, or else +'
+            raise QueryError(cause, place)
+        if re.fullmatch(r"\\[1-9]", token):
+            raise QueryError("back-references are not supported", place)
         if token in tuple("|(){}") or re.search(r"\\[^\W_b]|\\[{}]|^\[.*(?:\\|\[:)", token):
             cause = (
                 f'“{token}” is not supported in re"…", where Grew gives it no special meaning; '

@@ -93,7 +93,7 @@ def _compiled(source: str, test: Test) -> Any:
         if "too large" in cause:
             raise QueryError(_TOO_LARGE, test.place) from None
         advice = "put \\ before a sign that stands for itself"
-        if "perl operator" in cause or re.search(r"\\[1-9]", test.pattern):
+        if "perl operator" in cause or re.search(r"\\[1-9]|\(\?<[=!]", test.pattern):
             advice = "look-ahead, look-behind and back-references are not supported"
         raise QueryError(f"the pattern is faulty ({cause}); {advice}", test.place) from None
     if expression.programsize > _LARGEST_PROGRAM:

@@ -7,6 +7,8 @@ from workbench.features.study.queries.query import Stretch, Test
 
 LABEL = "label"
 """An arc's whole relation. Its features `1`, `2` and so on are the pieces between the colons."""
+ANCHOR_FORM = "__0__"
+"""Grew gives its anchor this form, and no other feature."""
 MAY_COINCIDE = "$"
 """A name that ends so may be the same word as another name."""
 

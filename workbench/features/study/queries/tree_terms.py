@@ -20,7 +20,6 @@ from workbench.features.study.queries.terms import Terms
 from workbench.services.fields import NO_VALUE, Coded
 
 WORD_FEATURES = ("form", "lemma", "upos", "xpos", "tag")
-_ANCHOR_FORM = "__0__"  # Grew gives its anchor this form, and no other feature.
 _FEW_VALUES = 1_000  # Among more, a like spelling is seldom what was meant.
 _INSTEAD = {
     **dict.fromkeys(("word", "textform", "wordform"), "write form"),
@@ -83,8 +82,8 @@ class TreeTerms:
         for test, column in asked:
             if test.negated or not test.values or test.feature.name == "tag":
                 continue
-            known = [*itertools.compress(column.values, column.counts())]
-            if any(known) and "l" in test.values[0].flags and not self._passing(test, known).any():
+            known = [*filter(None, itertools.compress(column.values, column.counts()))]
+            if known and "l" in test.values[0].flags and not self._passing(test, known).any():
                 what = "relation" if test.feature.of_arc else test.feature.name
                 return _lacking(what, test.values[0].pattern, known)
         return ""
@@ -122,7 +121,7 @@ class TreeTerms:
             labels = index.column("relations")
             return replace(labels, values=[_of_label(label, name) for label in labels.values])
         if name == "form":
-            return Coded([_ANCHOR_FORM, *index.vocabulary.forms[1:]], index.words)
+            return Coded([r.ANCHOR_FORM, *index.vocabulary.forms[1:]], index.words)
         if name == "lemma":
             return self._lemmas
         if name == "tag":

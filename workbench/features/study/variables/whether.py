@@ -2,9 +2,6 @@
 
 import re
 
-import numpy as np
-
-from workbench.core.arrays import Mask
 from workbench.core.steps import finish
 from workbench.features.study.hits import Hits
 from workbench.features.study.queries import request as r
@@ -22,13 +19,11 @@ def is_further_pattern(text: str) -> bool:
     return is_tree_pattern(text) or _WHETHER.fullmatch(text) is not None
 
 
-def holds(hits: Hits, pattern: str) -> Mask:
-    """`pattern` is blocks such as `with { … } without { … }`, or the statements of one `with`."""
-    return np.asarray(whether(hits, pattern).of(hits).numbers == 1)
-
-
 def whether(hits: Hits, pattern: str) -> Variable:
-    """It has no value for a hit that lacks what the pattern reads, or a word that it names."""
+    """`pattern` is `whether { … }`, or blocks such as `with { … } without { … }`.
+
+    It has no value for a hit that lacks what the pattern reads, or a word that it names.
+    """
     text = inner[1] if (inner := _WHETHER.fullmatch(pattern)) else pattern
     if not is_tree_pattern(text):
         text = f"with {{{text}\n}}" if "%" in text else f"with {{{text}}}"
