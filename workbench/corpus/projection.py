@@ -7,11 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.corpus.analysis import ROOT, Governors
+from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tokens import tokens_of
 
 _PART_OF_A_WORD = "dep"
+
+
+def characters_of(text: str) -> str:
+    """What every parser keeps of a text. A word may hold a space, and accents may be composed."""
+    return composed("".join(text.split()))
 
 
 def projected(analysis: Annotation, source: Sentence, target: Sentence) -> Annotation:
@@ -32,7 +38,7 @@ def projected(analysis: Annotation, source: Sentence, target: Sentence) -> Annot
         if (cells := getattr(analysis, name))
     }
     for word, origin in enumerate(origins):
-        if analysis.lemmas and target.words[word] != source.words[origin]:
+        if analysis.lemmas and composed(target.words[word]) != composed(source.words[origin]):
             columns["lemmas"][word] = None
         if becomes[origin] != word:
             for name, cell in ("governors", becomes[origin]), ("relations", _PART_OF_A_WORD):
@@ -54,7 +60,8 @@ def projected(analysis: Annotation, source: Sentence, target: Sentence) -> Annot
 
 def _edges(sentence: Sentence) -> list[float]:
     """Where the words begin and end, in characters. Those of one token share it equally."""
-    sizes = (len(written) / len(words) for written, words in tokens_of(sentence) for _ in words)
+    tokens = tokens_of(sentence)
+    sizes = (len(characters_of(written)) / len(words) for written, words in tokens for _ in words)
     return list(itertools.accumulate(sizes, initial=0.0))
 
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from workbench.corpus.projection import characters_of
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tokens import tokens_of
 from workbench.store.project import Project
@@ -27,7 +28,8 @@ class Unattached(Enum):
 
 def wording_of(sentence: Sentence) -> str:
     is_plain = sentence.given_offsets is None
-    return "".join(sentence.words if is_plain else (each.written for each in tokens_of(sentence)))
+    tokens = sentence.words if is_plain else [each.written for each in tokens_of(sentence)]
+    return characters_of("".join(tokens))
 
 
 class SentenceFinder:
