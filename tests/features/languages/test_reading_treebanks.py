@@ -97,6 +97,12 @@ def test_a_folder_of_several_treebanks_gives_that_of_the_language(tmp_path):
         read(written(tmp_path, {"de_hdt-ud-train.conllu": toy_conllu(12, 4)}))
 
 
+def test_an_archive_of_several_folders_is_not_learned_from_its_first_alone(tmp_path):
+    files = {f"{part}/de.conllu": toy_conllu(12, seed) for seed, part in enumerate(PARTS)}
+    with pytest.raises(WorkbenchError, match="several folders, such as dev and test"):
+        read(written(tmp_path, {"a.zip": zipped(files, "")}) / "a.zip")
+
+
 def test_the_text_is_spelled_from_space_after_where_no_comment_gives_it(tmp_path):
     rows = [
         "1\tGeh\t_\tVERB\t_\t_\t0\troot\t_\t_",

@@ -70,9 +70,14 @@ def files_in(
             yield from files_in(str(member.path), unpacked, depth + 1, chosen)
             return
         folders = PurePath(member.name).relative_to(name).parts[:-1]
-        if top is not None and folders != top:
-            return
+        if top is not None and folders != top and not (chosen and top):
+            return  # Only an archive of the user's may have a second top folder.
         if len(folders) < 2 and _NOT_DATA not in folders and _is_conllu(member.name):
+            if top and folders != top:
+                raise WorkbenchError(
+                    f"{name}: it has CoNLL-U files in several folders, such as {top[0]} and "
+                    f"{folders[0]}; unpack it, and choose the files of one treebank"
+                )
             top = folders
             yield from files_in(member.name, unpacked, depth + 1)
     if top is None:
