@@ -8,6 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.checking.finding import check_project
+from workbench.features.predict.source import TextSource
 from workbench.features.train.outlook import starts
 from workbench.models.settings import Net, Settings
 from workbench.services import in_use, learning, parsed_layer
@@ -40,6 +41,13 @@ def test_it_serves_a_project_that_was_made_before_it(austrian, add_toy_language)
     with pytest.raises(WorkbenchError, match="add its language"):
         finish(parsed_layer.analyse(austrian))
     assert all(austrian.parses.of(layer, list(austrian.sentences)))
+
+
+def test_it_tags_a_file_that_predict_reads(austrian, add_toy_language, tmp_path):
+    add_toy_language()
+    (path := tmp_path / "text.txt").write_text("se bafoa gevibed .", "utf-8")
+    text = finish(TextSource(str(path)).read(austrian))
+    assert [sentence.words for sentence in text.sentences] == [("se", "bafoa", "gevibed")]
 
 
 def test_it_checks_a_few_trees_and_is_the_baseline_of_runs(austrian, add_toy_language):

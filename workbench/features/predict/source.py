@@ -1,7 +1,7 @@
 """Where the prediction lab's text comes from: a project, a file or the shipped reader."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,15 +15,17 @@ from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.features.predict.reading import SentenceOrReason, categorise, read_cats, select
 from workbench.formats import Warn
-from workbench.formats.inputs import Input, find_inputs
+from workbench.formats.inputs import Input, find_inputs, in_language
 from workbench.formats.reading import sentences_of
 from workbench.formats.records import Problem
+from workbench.languages import ENGLISH, Language, get_language
 from workbench.models.model import Model
 from workbench.models.sequence.categories import find_scheme
 from workbench.models.sequence.settings import CATS_SUFFIX, TEN, PredictionFilter
 from workbench.models.sequence.text import Text
+from workbench.services.importing import Import
 from workbench.services.in_use import model_in_use
-from workbench.store.base_models import require_base_model
+from workbench.store.base_models import base_language, require_base_model
 from workbench.store.project import Project
 
 READER, PROJECT = "<reader>", "<project>"
@@ -51,13 +53,20 @@ class TextSource:
     def tagger(self, project: Project | None) -> Model:
         if project is not None and self.path == PROJECT:
             return model_in_use(project)
-        return require_base_model().load()
+        return require_base_model(self._language(project).code).load()
 
     def sentences(self, project: Project | None, warn: Warn = id) -> Iterator[Sentence]:
         if project is None or self.path != PROJECT:
-            path = DATA / "little-reader.brackets" if self.path == READER else self.path
-            return sentences_of(find_inputs([path]), self.tagset(project), warn)
+            return sentences_of(self._inputs(project), self.tagset(project), warn)
         return project.sentences.each(self.ids(project))
+
+    def _language(self, project: Project | None) -> Language:
+        """A file is read in the project's tagset, and so in its language too."""
+        return ENGLISH if project is None or self.path == READER else get_language(project.language)
+
+    def _inputs(self, project: Project | None) -> Sequence[Input]:
+        path = DATA / "little-reader.brackets" if self.path == READER else self.path
+        return in_language(find_inputs([path]), base_language(self._language(project)))
 
     def ids(self, project: Project) -> list[int]:
         """The ids of the sentences in the chosen document, or in all."""
@@ -100,6 +109,9 @@ class TextSource:
                 return name
             number += 1
             name = f"{self.name} ({number})"
+        if (yield from Import(project, self._inputs(project)).preview()).parsers:
+            # Whatever is stored as an annotation counts as checked.
+            sentences = [replace(each, annotation=None, source=None) for each in sentences]
         yield from project.sentences.add(replace(each, document=name) for each in sentences)
         return name
 
