@@ -28,7 +28,7 @@ Decide: TypeAlias = Callable[[str, Questions, NDArray[np.intp], Sequence[str]], 
 
 It is also given the word that each question is about, and the lemma that each option offers.
 """
-Memo: TypeAlias = dict[str, dict[tuple[Hashable, ...], Any]]
+Memo: TypeAlias = dict[Callable[..., Any], dict[tuple[Hashable, ...], Any]]
 Worked = TypeVar("Worked")
 
 
@@ -57,7 +57,7 @@ class TaggedWords:
         """
         numbers = defaultdict[tuple[Hashable, ...], int](itertools.count().__next__)
         places = np.fromiter(map(numbers.__getitem__, zip(*columns, strict=True)), np.intp)
-        known = self.memo.setdefault(work_out.__name__, {})
+        known = self.memo.setdefault(work_out, {})
         make_room(known)
         results = []
         for case in numbers:
