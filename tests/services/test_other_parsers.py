@@ -10,8 +10,14 @@ from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.projection import projected
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import main_subject
+from workbench.evaluation.testing import score
 from workbench.features.annotate.queues import parsers_disagree
+from workbench.features.annotate.tagset_edits import put_tag
+from workbench.features.predict.source import TextSource
+from workbench.features.train.other_parsers import with_other_parsers
+from workbench.reporting.run_result import RunResult
 from workbench.services.parsed_layer import analyse
+from workbench.store.model_file import shipped_model
 from workbench.store.project import Project
 
 TEXT = "The pump leaks. Thanks. A well-known valve holds the water. It hums."
@@ -90,6 +96,23 @@ def test_parses_attach_by_text_whatever_the_words_and_sentences(hypertag):
     assert valve.words[1:4] == ("well", "-", "known") and valve.governors[:5] == (4, 3, 3, 4, 5)
 
 
+def test_a_parse_attaches_though_a_word_holds_a_space_or_an_accent_is_composed(hypertag):
+    own = conllu(("Cafe\u0301s X _ _", "10_000 X _ _", "ring X _ _")).replace("10_000", "10 000")
+    hypertag("import P a.conllu", a_conllu=own)
+    theirs = "Cafés NOUN 4 nsubj", "10 NUM 1 nummod", "000 NUM 2 flat", "ring VERB 0 root"
+    hypertag("import P b.conllu --parsed Stanza", b_conllu=conllu(theirs))
+    [parse] = stored()[1]["Stanza"]
+    assert (parse.governors, parse.lemmas) == ((2, 0, ROOT), ("cafés", None, "ring"))
+
+
+def test_a_parsers_file_that_predict_adds_to_the_project_is_not_checked(tmp_path):
+    with Project.create(tmp_path / "p.hypertag") as project:
+        for name, line in ("parsed", "# generator = UDPipe\n"), ("gold", ""):
+            (path := tmp_path / name).write_text(conllu(PUMP, first_line=line), "utf-8")
+            finish(TextSource(str(path)).add_to(project))
+        assert [sentence.has_checked_arcs for sentence in project.sentences] == [False, True]
+
+
 def test_a_short_sentence_of_a_new_text_is_not_taken_for_one_of_the_projects(hypertag):
     hypertag("import P a.txt", a_txt=TEXT)
     others = [(f"Bell{letter} NOUN 2 nsubj", *BELL[1:]) for letter in "abcd"]
@@ -129,6 +152,22 @@ def test_a_taggers_layer_says_nothing_of_subjects(hypertag):
     assert stored()[1]["Tagger"][0].kind is Kind.TAGS_ONLY
     with Project("p.hypertag") as project:
         assert project.parses.in_use().lacks == {"<main subject>"}
+
+
+def test_a_tag_that_was_renamed_is_not_held_against_a_layer_or_a_model(hypertag):
+    def layer_measures():
+        gold = project.sentences.annotated()
+        runs = {RunResult("Net", "", {}): finish(score(shipped_model(), gold)).answers}
+        return list(with_other_parsers(project, runs)[0])[-1].measures
+
+    hypertag("import P a.conllu", a_conllu=conllu(PUMP))
+    hypertag("import P a.conllu --parsed Oracle")
+    with Project("p.hypertag") as project:
+        assert layer_measures()["correct_b"] == 100
+        noun = next(tag for tag in project.tagset.tags if tag.name == "NOUN")
+        put_tag(project, replace(noun, name="NAME"), [], was="NOUN")
+        assert layer_measures()["correct_a"] == 100 and "correct_b" not in layer_measures()
+    assert "1  a tag that the model's tagset lacks" in hypertag("evaluate P")
 
 
 def test_two_imported_parsers_disagree_only_where_they_differ(hypertag):

@@ -107,6 +107,8 @@ def _exclusions(model: Model, answer: Answer, given_tags: bool) -> set[str]:
     """What kept the right string out of the model's reach."""
     gold, span, label, words = answer.gold, answer.right_span, answer.label, answer.sentence.words
     assert span is not None and isinstance(answer.analysis, Parse)
+    if not {None, *model.tagset.names}.issuperset(gold.tags):
+        return {"a tag that the model's tagset lacks"}
     tags = tuple(tag or guess for tag, guess in zip(gold.tags, answer.analysis.tags, strict=True))
     fine = tuple(map(model.lexicon.refine, words, tags))
     head = gold.leading_head(label)

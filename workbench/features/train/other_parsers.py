@@ -6,7 +6,6 @@ from workbench.evaluation.scores import Answer, ParserScores
 from workbench.evaluation.word_scores import FEATS, LAS, LEMMAS, UAS, UPOS
 from workbench.features.train.cases import RunAnswers
 from workbench.reporting.run_result import RunResult
-from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 
 _COLOUR = "muted"
@@ -31,14 +30,17 @@ def with_other_parsers(project: Project, runs: RunAnswers) -> tuple[RunAnswers, 
         columns = {name for _, parse in parsed for name in parse.ud_columns}
         parts = [*sorted(layer.labels), *([TREE] if columns else [])]
         scores = ParserScores([Answer.judged(*pair, parts) for pair in parsed])
-        measures = {m: score for m, score in scores.measures.items() if _gives(layer, columns, m)}
+        # A layer keeps its tags as they came, and one that was renamed since would count as wrong.
+        is_retagged = not {None, *project.tagset.names} >= {t for _, p in parsed for t in p.tags}
+        lacks = layer.lacks | {TAGS} if is_retagged else layer.lacks
+        measures = {m: score for m, score in scores.measures.items() if _gives(m, columns, lacks)}
         answers[RunResult(layer.model, _COLOUR, {}, measures=measures, key=layer)] = scores.answers
     return answers, " ".join(remarks)
 
 
-def _gives(layer: ParsedLayer, columns: set[str], measure: str) -> bool:
+def _gives(measure: str, columns: set[str], lacks: frozenset[str]) -> bool:
     """Whether the parser gave what the measure judges. A tagger has no score for subjects."""
     if measure in _COLUMNS:
         return _COLUMNS[measure] in columns
     reads = {MAIN_SUBJECT, TAGS} if measure in ("correct_b", "correct_c") else {MAIN_SUBJECT}
-    return measure.startswith(F1) or reads.isdisjoint(layer.lacks)
+    return measure.startswith(F1) or reads.isdisjoint(lacks)
