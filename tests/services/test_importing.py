@@ -8,7 +8,8 @@ from workbench.core.steps import finish
 from workbench.formats.conllu_source import rows_of
 from workbench.formats.inputs import Input, find_inputs
 from workbench.services.exporting import export_to
-from workbench.services.importing import Duplicates, Import
+from workbench.services.import_report import Duplicates
+from workbench.services.importing import Import
 from workbench.store.project import Project
 
 

@@ -10,7 +10,7 @@ from workbench.cli import console, options
 from workbench.core.wording import counted
 
 if TYPE_CHECKING:
-    from workbench.services.importing import Report
+    from workbench.services.import_report import Report
 
 _MOST_WARNINGS = 100
 
@@ -33,6 +33,7 @@ def import_files(
     checked: Annotated[
         bool, typer.Option("--checked", help="A person has checked the analyses.")
     ] = False,
+    jobs: options.Jobs = None,
     text_in: options.TextIn = "",
     sheet: options.SheetOption = "",
     lines: options.Lines = None,
@@ -50,7 +51,8 @@ def import_files(
     """Add the sentences of files to a project: all of them or, on an error, none."""
     from workbench.core.steps import finish
     from workbench.formats.inputs import PERSON, Choices, find_inputs
-    from workbench.services.importing import Duplicates, Import, parser_name
+    from workbench.services.import_report import Duplicates
+    from workbench.services.importing import Import, parser_name
     from workbench.services.language import require_language
     from workbench.store.backups import back_up
     from workbench.store.project import Project
@@ -79,7 +81,7 @@ def import_files(
                 print(import_word_lists(opened, inputs))
                 is_kept = True
                 return
-            work = Import(opened, inputs)
+            work = Import(opened, inputs, jobs)
             report = console.run(work.preview() if preview else work.run(duplicates))
             is_kept, in_use = work.added is not None, opened.parses.in_use()
     finally:
@@ -109,7 +111,7 @@ def _warn(report: "Report") -> None:
 
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
-    from workbench.services.importing import ATTACHED, COMPLETED
+    from workbench.services.import_report import ATTACHED, COMPLETED
 
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     if formats:

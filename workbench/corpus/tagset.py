@@ -52,9 +52,9 @@ class UdMapping:
 class Tagset:
     name: str
     tags: tuple[Tag, ...]
-    classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    classes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     ud: tuple[UdMapping, ...] = ()
-    mappings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    mappings: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         if not self.tags or len(self.fine_names) > MAX_TAGS:

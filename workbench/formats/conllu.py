@@ -10,6 +10,7 @@ from workbench.corpus.analysis import Analysis, check_governors
 from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
+from workbench.formats.conllu_chunks import cut
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
 from workbench.formats.conllu_comments import (
     CommentWriter,
@@ -30,7 +31,7 @@ from workbench.formats.context import OUR_PARSER, UNANNOTATED, Context, excerpt
 from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
 from workbench.formats.limits import MAX_SENTENCE_LINES
-from workbench.formats.records import NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
@@ -46,7 +47,15 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 
 def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
-    for block in _blocks(in_ten_columns(lines), context):
+    return _read_ten_columns(in_ten_columns(lines), context)
+
+
+def _cut(lines: Iterable[NumberedLine], context: Context) -> Iterator[Chunk | Sentence]:
+    return cut(in_ten_columns(lines), context, _read_ten_columns)
+
+
+def _read_ten_columns(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
+    for block in _blocks(lines, context):
         with context.sentence_at(block[0][0]):
             yield _sentence(block, context)
 
@@ -245,6 +254,7 @@ FORMAT = Format(
     read,
     signature=DECLARATION,
     looks_like=looks_like,
+    cut=_cut,
     corpus=Writer("CoNLL-U", write_corpus, _ABOUT),
     parses=Writer("CoNLL-U", write_parses, write_batch=write_parses),
 )

@@ -1,10 +1,11 @@
 """What every reader is given: how to make sentences, their document, and a place for problems."""
 
 import contextlib
+import copy
 import functools
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import Kind
@@ -22,9 +23,10 @@ from workbench.formats.limits import (
     MAX_SENTENCE_CHARACTERS,
     check_size,
 )
-from workbench.formats.records import Guess, Item, NumberedLine, Problem
+from workbench.formats.records import Guess, NumberedLine, Problem
 from workbench.formats.text_layout import passages, visible
 
+Piece = TypeVar("Piece")
 WordTags = Sequence[str | None]
 UNANNOTATED = "unannotated"
 MADE_BY = "made_by"
@@ -41,7 +43,7 @@ class Context:
         self.generator = ""  # the program that the file names as its maker
         self._maker = PERSON
         self.line = 0  # where the sentence being read begins, or where its fault lies
-        self._notes: list[Item] = []
+        self._notes: list[Problem | Guess] = []
         self._documents = self._bad_in_a_row = 0
         self._warned = frozenset[str]()
         self._fine = {name: name for name in tagset.fine_names}
@@ -50,7 +52,18 @@ class Context:
     def translator(self) -> Translator:
         return Translator(self.tagset)
 
-    def interleave(self, sentences: Iterable[Sentence]) -> Iterator[Item]:
+    @property
+    def follows_bad_sentence(self) -> bool:
+        return self._bad_in_a_row > 0
+
+    def fork(self) -> "Context":
+        """A copy that reads on from here by itself, without the notes. It can be pickled."""
+        forked = copy.copy(self)
+        forked._notes = []
+        vars(forked).pop("translator", None)
+        return forked
+
+    def interleave(self, sentences: Iterable[Piece]) -> Iterator[Piece | Problem | Guess]:
         """A reader's sentences, with its problems and guesses in their places between them."""
         for sentence in sentences:
             if self._notes:
@@ -59,7 +72,7 @@ class Context:
             yield sentence
         yield from self.take_notes()
 
-    def take_notes(self) -> list[Item]:
+    def take_notes(self) -> list[Problem | Guess]:
         """The problems and guesses since the last call."""
         notes, self._notes = self._notes, []
         return notes

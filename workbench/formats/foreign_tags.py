@@ -19,25 +19,52 @@ _ADDITIONS = tuple(
 )
 
 
+class _UniversalTags:
+    """Tags by a tagset's UD mappings, which are the same in every file."""
+
+    def __init__(self, tagset: Tagset) -> None:
+        self._tagset = tagset
+        self.names = {upos: upos for row in tagset.ud for upos in row.upos} | _OLDER_UPOS
+        self._listed_words = frozenset(word for row in tagset.ud for word in row.words)
+        self._first_row = functools.lru_cache(10_000)(self._find_row)
+        self.of_word = functools.lru_cache(100_000)(self._find_universal)
+
+    def _find_universal(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        """The tag of a treebank word by its UPOS, which is given in capitals, if it has one."""
+        known = self.names.get(upos)
+        return known and self.by_rows(form, known, xpos.upper(), feats)
+
+    def by_rows(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        """The tag by the tagset's UD mappings. They treat all words that they do not list alike."""
+        return self._first_row(
+            form if form.lower() in self._listed_words else "", upos, xpos, feats
+        )
+
+    def _find_row(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
+        return ud_tag(self._tagset, TreeWord(form, upos, xpos, feats, -1, ""))
+
+
+# Every file and every chunk of a file has a translator, and all of them meet the same words.
+_universal_tags = functools.lru_cache(2)(_UniversalTags)
+
+
 class Translator:
     """Translates one file's tags, by one scheme until another fits a sentence better."""
 
     def __init__(self, tagset: Tagset) -> None:
-        self._tagset = tagset
+        self._tagset, universal = tagset, _universal_tags(tagset)
+        self.universal, self._by_rows = universal.of_word, universal.by_rows
         self._schemes = {
             _OWN: {name.upper(): name for name in tagset.coarse},
             **{
                 scheme: {theirs.upper(): ours for theirs, ours in mapping.items()}
                 for scheme, mapping in tagset.mappings.items()
             },
-            _UNIVERSAL: {upos: upos for row in tagset.ud for upos in row.upos} | _OLDER_UPOS,
+            _UNIVERSAL: universal.names,
         }
         self._scheme = _OWN
         self.members = functools.cache(self._find_members)
         self._entry = functools.lru_cache(10_000)(self._find_entry)
-        self._listed_words = frozenset(word for row in tagset.ud for word in row.words)
-        self._first_row = functools.lru_cache(10_000)(self._find_row)
-        self.universal = functools.lru_cache(100_000)(self._find_universal)
 
     def knows(self, tag: str) -> bool:
         return any(self._entry(scheme, tag) for scheme in self._schemes)
@@ -82,17 +109,3 @@ class Translator:
             if tag not in known:
                 tag = addition.sub("", tag)
         return tag if tag in known else None
-
-    def _find_universal(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
-        """The tag of a treebank word by its UPOS, which is given in capitals, if it has one."""
-        known = self._schemes[_UNIVERSAL].get(upos)
-        return known and self._by_rows(form, known, xpos.upper(), feats)
-
-    def _by_rows(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
-        """The tag by the tagset's UD mappings. They treat all words that they do not list alike."""
-        return self._first_row(
-            form if form.lower() in self._listed_words else "", upos, xpos, feats
-        )
-
-    def _find_row(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
-        return ud_tag(self._tagset, TreeWord(form, upos, xpos, feats, -1, ""))

@@ -7,7 +7,7 @@ from typing import IO
 
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
-from workbench.formats.records import NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, Record
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,9 @@ class Format:
     # For a format that is not text. `is_file` gets the first bytes and, of a zip, its members.
     read_file: Callable[[IO[bytes], Context], Iterator[Sentence]] | None = None
     is_file: Callable[[bytes, Sequence[str]], bool] | None = None
-    # Cuts a file into chunks that can be read separately, in other processes.
-    cut: Callable[[Iterable[NumberedLine], Context], Iterator[list[NumberedLine]]] | None = None
+    # Cuts a file into chunks that can be read separately, in other processes. A chunk is read in
+    # the context as it stands when the chunk is given. Other parts come as sentences.
+    cut: Callable[[Iterable[NumberedLine], Context], Iterator[Chunk | Sentence]] | None = None
     corpus: Writer | None = None  # of a project's sentences
     parses: Writer | None = None  # of a model's output
 

@@ -8,7 +8,7 @@ from workbench.formats.bracket_spans import bracketed
 from workbench.formats.context import Context, check_length
 from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, Record
 from workbench.formats.text_layout import are_sentences, passages, visible
 
 _CHUNK = 2**17  # characters
@@ -38,7 +38,7 @@ def read_tokenized(lines: Iterable[NumberedLine], context: Context) -> Iterator[
             context.leave_out(number, error)
 
 
-def text_chunks(lines: Iterable[NumberedLine], context: Context) -> Iterator[list[NumberedLine]]:
+def text_chunks(lines: Iterable[NumberedLine], context: Context) -> Iterator[Chunk]:
     """Runs of lines that no sentence crosses, so that each can be read by itself."""
     for number, chunk in enumerate(chunks(lines, context, _apart)):
         if not number:
@@ -46,7 +46,11 @@ def text_chunks(lines: Iterable[NumberedLine], context: Context) -> Iterator[lis
             several = any(len(list(context.sentence_spans(text))) > 1 for text in sample)
             taken = SENTENCES if are_sentences(sample) and not several else WRAPPED
             context.guess("lines", taken, (SENTENCES, WRAPPED))
-        yield chunk
+        yield Chunk.of(chunk)
+
+
+def tokenized_chunks(lines: Iterable[NumberedLine], context: Context) -> Iterator[Chunk]:
+    return map(Chunk.of, chunks(lines, context))
 
 
 def chunks(
@@ -84,4 +88,4 @@ def write_parses(records: Iterable[Record]) -> Iterator[str]:
 
 _WRITER = Writer("Bracketed text", write_parses)
 TEXT = Format("Plain text", ".txt .text", read_text, cut=text_chunks, parses=_WRITER)
-TOKENIZED = Format("Tokens, a sentence a line", read=read_tokenized, cut=chunks)
+TOKENIZED = Format("Tokens, a sentence a line", read=read_tokenized, cut=tokenized_chunks)

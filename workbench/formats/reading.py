@@ -1,13 +1,13 @@
 """Reading an input of any format as a stream of sentences and problems, in flat memory."""
 
 import contextlib
-import copy
 import functools
 import io
 import itertools
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import IO, TypeAlias
 
 from workbench.core.batches import batched
@@ -17,7 +17,7 @@ from workbench.corpus.tagset import Tagset, default_tagset
 from workbench.formats import archives, decoding, limits
 from workbench.formats.context import MADE_BY, Context
 from workbench.formats.inputs import PERSON, Input, encodable
-from workbench.formats.records import Guess, Item, NumberedLine, Problem
+from workbench.formats.records import Chunk, Guess, Item, NumberedLine, Problem
 from workbench.formats.registry import FORMATS, detect, detect_binary, readable_suffixes
 from workbench.formats.tables import workbook
 from workbench.formats.tables.rows import TableRow, table_rows
@@ -43,6 +43,19 @@ _OTHER_PROGRAMS = {
 }
 
 
+@dataclass(frozen=True)
+class UnreadBatch:
+    """A batch whose reading is still to do, so that it is worth sending to another process."""
+
+    before: list[Item]  # what was read since the last batch
+    format: str
+    chunk: Chunk
+    context: Context
+
+    def __call__(self) -> list[Item]:
+        return [*self.before, *_read_lines(self.format, self.chunk, self.context.fork())]
+
+
 def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:
     for batch in batches(source, tagset):
         for item in batch():
@@ -54,7 +67,7 @@ def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:
 
 
 def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> Iterator[Batch]:
-    """The input in batches. Text is tokenised when its batch is called.
+    """The input in batches. Text and CoNLL-U are read when their batch is called.
 
     `detected` gets the input, or each member of an archive, and its format, before its batches.
     An unreadable input raises, unless it merely lay in a folder.
@@ -169,9 +182,7 @@ class _InputReader:
         format, lines = _with_format(source, lines, context)
         self._detected(source, format)
         if cut := FORMATS[format].cut:
-            for chunk in cut(lines, context):
-                notes = context.take_notes()
-                yield functools.partial(_read_chunk, format, chunk, context, notes)
+            yield from _cut_batches(format, cut(lines, context), context)
         else:
             yield from _in_batches(_read_lines(format, lines, context))
 
@@ -222,12 +233,21 @@ def _in_batches(items: Iterator[Item]) -> Iterator[Batch]:
     return (functools.partial(list, batch) for batch in batched(items, _BATCH))
 
 
-def _read_chunk(
-    format: str, lines: list[NumberedLine], context: Context, notes: list[Item]
-) -> list[Item]:
-    context = copy.copy(context)
-    context.take_notes()  # Those are of later chunks.
-    return [*notes, *_read_lines(format, lines, context)]
+def _cut_batches(
+    format: str, pieces: Iterable[Chunk | Sentence], context: Context
+) -> Iterator[Batch]:
+    items: list[Item] = []
+    for piece in context.interleave(pieces):
+        if isinstance(piece, Chunk):
+            yield UnreadBatch(items, format, piece, context.fork())
+            items = []
+        else:
+            items.append(piece)
+            if len(items) == _BATCH:
+                yield functools.partial(list, items)
+                items = []
+    if items:
+        yield functools.partial(list, items)
 
 
 def _read_lines(format: str, lines: Iterable[NumberedLine], context: Context) -> Iterator[Item]:

@@ -1,5 +1,6 @@
 """The lines, problems and records that readers and writers exchange."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -7,6 +8,21 @@ from workbench.corpus.sentence import Annotation, Sentence
 
 NumberedLine: TypeAlias = tuple[int, str]
 """A line's number, counted from 1, and its text without the line end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Lines that can be read apart from the rest of their file, in a form that is quick to send."""
+
+    numbers: Sequence[int]
+    text: str
+
+    @classmethod
+    def of(cls, lines: Sequence[NumberedLine]) -> "Chunk":
+        return cls([number for number, _ in lines], "\n".join([text for _, text in lines]))
+
+    def __iter__(self) -> Iterator[NumberedLine]:
+        return zip(self.numbers, self.text.split("\n"), strict=True)
 
 
 @dataclass(frozen=True, slots=True)

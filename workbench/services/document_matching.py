@@ -13,11 +13,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.corpus.folding import fold
-from workbench.corpus.sentence import Metadata, Sentence
+from workbench.corpus.sentence import Metadata
 from workbench.formats.fields import as_stored
 from workbench.formats.inputs import FOLDER, Input, encodable, is_folder_field
 from workbench.formats.reading import Warn
 from workbench.formats.records import Problem
+from workbench.store.appending import PackedSentence
 from workbench.store.project import Project
 
 COMPARED = 2_000
@@ -59,7 +60,9 @@ class DocumentMatcher:
         self._fields: dict[str, dict[str, str]] = {}
         self._warned = set[tuple[str, str]]()
 
-    def place(self, source: Input, sentence: Sentence, wordings: Sequence[int]) -> Sentence:
+    def place(
+        self, source: Input, sentence: PackedSentence, wordings: Sequence[int]
+    ) -> PackedSentence:
         """The sentence in its document. `wordings` are those of the file's document, so far.
 
         A document keeps the first value of a field. Where a file gives a new document a second
@@ -81,8 +84,8 @@ class DocumentMatcher:
                 self._warn(Problem(source.name, 0, f"{message}“{value}”; change it in Study"))
         metadata: Metadata = {**own, **sentence.metadata} if own else sentence.metadata
         if name == sentence.document and not own and not fields:
-            return sentence  # as most are, and a copy would add a tenth to the time of an import
-        return replace(sentence, document=name, metadata=metadata, document_metadata=fields)
+            return sentence
+        return sentence._replace(document=name, metadata=metadata, document_metadata=fields)
 
     def _name(self, source: Input, given: str, wordings: Sequence[int]) -> str:
         path, new = self._path(source), set(wordings)
@@ -112,14 +115,15 @@ class DocumentMatcher:
             self.source_paths.setdefault(name, path)
         return name
 
-    def _give_folders(self, name: str, source: Input, first: Sentence) -> None:
+    def _give_folders(self, name: str, source: Input, first: PackedSentence) -> None:
         """Give a document its file's folders, whether the file came alone or with its folder."""
         if FOLDER in self._fields[name] or self.source_paths.get(name) != self._path(source):
             return
+        has_folder = FOLDER in first.metadata or FOLDER in first.document_metadata
         if name in self._wordings:  # Its sentences may all be skipped, and would bring no field.
             if source.folders:
                 self.gained_fields[name] = {**source.folder_fields, **self._fields[name]}
-        elif source.path and self._folder_depths and FOLDER not in first.fields:
+        elif source.path and self._folder_depths and not has_folder:
             depth = self._folder_depths.get(Path(self._path(source)).parent, 1)
             folders = Path(source.name).resolve().parts[1:-1][-depth:]
             self._fields[name] |= replace(source, folders=folders).folder_fields

@@ -12,7 +12,7 @@ from workbench.corpus.analysis import UD_COLUMNS, Analysis, Kind
 from workbench.corpus.checked import Origin, checked_parts
 from workbench.corpus.marks import BY_WORD, NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
-from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Spans
+from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Span, Spans
 from workbench.corpus.tagset import ANY_TAG
 from workbench.models.parse import Parse
 
@@ -90,8 +90,12 @@ def unpack_sentence(
         number,
         json.loads(metadata) if metadata else {},
         document_metadata,
-        tuple(map(tuple, json.loads(offsets))) if offsets else None,
+        unpack_offsets(offsets),
     )
+
+
+def unpack_offsets(packed: str | None) -> tuple[Span, ...] | None:
+    return tuple(map(tuple, json.loads(packed))) if packed else None
 
 
 def pack_tags(tags: Sequence[str | None]) -> str:

@@ -3,7 +3,6 @@
 import hashlib
 import itertools
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,12 +11,12 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.analysis import Cells
-from workbench.corpus.checked import Origin
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.ud_columns import with_columns_of
 from workbench.formats.conllu_source import source_under_tree
-from workbench.store import rows
+from workbench.store import appending, rows
+from workbench.store.appending import PackedSentence
 from workbench.store.catalogue import Catalogue, read_catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.database import Database
@@ -73,6 +72,12 @@ class Sentences:
 
     def __len__(self) -> int:
         return len(self.catalogue.ids)
+
+    def ids(self) -> list[int]:
+        """Their ids in corpus order. Unlike the catalogue, these are not read again after edits."""
+        ordered = "SELECT id FROM sentences ORDER BY position, id"
+        [(ids,)] = self._database.rows(f"SELECT json_group_array(id) FROM ({ordered})")
+        return list(json.loads(ids))
 
     def __contains__(self, number: int) -> bool:
         return bool(self._database.rows("SELECT 1 FROM sentences WHERE id = ?", (number,)))
@@ -248,39 +253,33 @@ class Sentences:
             if annotator == OWN:
                 self._values.restamp_corpus()
 
-    def add(
+    def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
+        """Append all the sentences or, on an error or a stop, none. Returns their ids."""
+        return self.add_packed(map(PackedSentence.of, sentences), label)
+
+    def add_packed(
         self,
-        sentences: Iterable[Sentence],
+        sentences: Iterable[PackedSentence],
         label: str = "Import",
         source_paths: Mapping[str, str] | None = None,
     ) -> Steps[range]:
-        """Append all the sentences or, on an error or a stop, none. Returns their ids.
-
-        `source_paths`, by document, is read once the last sentence has been.
-        """
-        columns = f"{rows.SENTENCE_COLUMNS}, format, lines, {rows.ANNOTATION_COLUMNS}"
-        tags, fine_tags, documents = set[str | None](), set[str | None](), dict[str, Metadata]()
-        labels = set[str]()
-        with self._database.staging(columns) as staged:
+        """As `add`. `source_paths`, by document, is read once the last sentence has been."""
+        with self._database.staging(appending.COLUMNS) as staged:
+            new = appending.NewSentences(staged)
             for batch in batched(sentences, _BATCH):
-                staged.add(list(map(_staged_row, batch)))
-                for sentence in batch:
-                    if fields := sentence.document_metadata:
-                        documents[sentence.document] = fields
-                    if annotation := sentence.annotation:
-                        labels |= annotation.labels
-                        tags.update(annotation.tags)
-                        fine_tags.update(annotation.fine_tags or ())
+                new.add(batch)
                 yield Progress(f"Read {staged.count:,} sentences", staged.count)
             if not staged.count:
                 return range(0)
             with self._history.edit(label, *CORPUS, bulky=staged.count > _BATCH) as sql:
-                self._values.tagset.require(tags, fine_tags)
-                self._labels.include(labels)
-                self._documents.update(documents, label)
+                self._values.tagset.require(new.tags, new.fine_tags)
+                self._labels.include(new.labels)
+                self._documents.update(new.documents, label)
                 self._documents.set_source_paths(source_paths or {})
-                first = self._append(sql, staged.table)
-        return range(first, first + staged.count)
+                ids = new.append(sql)
+                if new.annotated:
+                    self._values.restamp_corpus()
+        return ids
 
     def update_metadata(
         self, ids: Sequence[int], fields: Mapping[str, str | None], label: str
@@ -347,32 +346,6 @@ class Sentences:
             last = batch[-1][0]
             yield batch
 
-    def _append(self, sql: sqlite3.Connection, staged: str) -> int:
-        """Copy the staged rows into the project, and return the first one's id."""
-        [(last, place)] = sql.execute(
-            # No checksum covers SQLite's own count, so it is not trusted alone.
-            "SELECT max(coalesce(max(id), 0), (SELECT coalesce(max(seq), 0) FROM sqlite_sequence "
-            "WHERE name = 'sentences')), coalesce(max(position), 0) FROM sentences"
-        )
-        sql.execute(
-            f"INSERT INTO sentences (id, position, {rows.SENTENCE_COLUMNS}) "
-            f"SELECT rowid + ?, rowid + ?, {rows.SENTENCE_COLUMNS} FROM {staged}",
-            (last, place),
-        )
-        sql.execute(
-            f"INSERT INTO sources (id, format, lines) SELECT rowid + ?, format, lines "
-            f"FROM {staged} WHERE format IS NOT NULL",
-            (last,),
-        )
-        sql.execute(f"UPDATE {staged} SET origin = ? WHERE origin = ''", (Origin.IMPORTED,))
-        if sql.execute(
-            f"INSERT INTO annotations (sentence, annotator, {rows.ANNOTATION_COLUMNS}) "
-            f"SELECT rowid + ?, '', {rows.ANNOTATION_COLUMNS} FROM {staged} WHERE kind IS NOT NULL",
-            (last,),
-        ).rowcount:
-            self._values.restamp_corpus()
-        return int(last) + 1
-
     def _keep_catalogue(self, change: Change) -> None:
         if self._catalogue is None or not change.topics & {
             Topic.SENTENCES,
@@ -390,12 +363,3 @@ def _sentence(row: Sequence[Any], documents: Mapping[str, Metadata]) -> Sentence
     source = None if row[1] is None else Source(*row[1:3])
     annotation = rows.unpack_annotation(row[8:])
     return rows.unpack_sentence(row[0], row[3:8], annotation, source, documents.get(row[5], {}))
-
-
-def _staged_row(sentence: Sentence) -> tuple[object, ...]:
-    source = sentence.source
-    return (
-        *rows.pack_sentence(sentence),
-        *((source.format, source.lines) if source else (None, None)),
-        *rows.pack_annotation(sentence.annotation),
-    )

@@ -12,7 +12,8 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted
 from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
-from workbench.services.importing import ALL, Duplicates, Import, Report
+from workbench.services.import_report import ALL, Duplicates, Report
+from workbench.services.importing import Import
 from workbench.ui.importing.guesses import Guesses
 from workbench.ui.importing.maker import MakerChoice
 from workbench.ui.importing.preview import ImportPreview

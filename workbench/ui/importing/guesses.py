@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.formats.inputs import SENTENCES, WRAPPED, Choices
-from workbench.services.importing import Report
+from workbench.services.import_report import Report
 from workbench.ui.widgets.controls import STRETCH, choice, chosen, label, offer, row
 
 _TITLES = {"sheet": "Sheet", "text_in": "Text is in", "lines": "Lines", "encoding": "Encoding"}

@@ -4,7 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.formats.inputs import PERSON
-from workbench.services.importing import Report, parser_name
+from workbench.services.import_report import Report
+from workbench.services.importing import parser_name
 from workbench.ui.widgets.controls import STRETCH, choice, choose, chosen, field, label, row
 
 _ANSWERS = {"a person, and count as checked": False, "a parser, and are not checked": True}

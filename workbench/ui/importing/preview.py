@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.reporting.figures import Column, Table
-from workbench.services.importing import Report
+from workbench.services.import_report import Report
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
