@@ -1,16 +1,18 @@
 """The time and memory of `hypertag import`: on real files, and on those that it must refuse.
 
-With `--release DIR`, it compares the processor time of import and export with that release's.
+With `--release DIR`, it compares the speed of import and export with that release's.
 """
 
 import argparse
 import gzip
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks.common import ROOT, report, treebank_path
@@ -69,48 +71,74 @@ def measure(folder: Path) -> None:
         report("  peak memory", peak, "MB")
 
 
-def command_times(tree: Path, folder: Path, treebank: Path, text: Path) -> dict[str, float]:
-    """The processor seconds of each command, run from that source tree with new projects."""
-    trees, raw = folder / "trees.hypertag", folder / "raw.hypertag"
-    commands = {
-        "Importing CoNLL-U": ("import", trees, treebank),
-        "Exporting CoNLL-U": ("export", trees, "--output", folder / "exported.conllu"),
-        "Importing raw text": ("import", raw, text),
+def elapsed(tree: Path, *arguments: object) -> float:
+    """The wall seconds of a command that is run from that source tree."""
+    start = time.perf_counter()
+    run(tree, "main.py", *arguments)
+    return time.perf_counter() - start
+
+
+def compare_imports(release: Path, file: Path, rounds: int, target: float | None) -> None:
+    """The versions take turns, each with a new project, and the shortest time of each counts."""
+    turns = {
+        "release": (release,),
+        "one core": (ROOT, "--jobs", 1),
+        "two cores": (ROOT, "--jobs", 2),
     }
-    times = {name: run(tree, "main.py", *arguments)[1] for name, arguments in commands.items()}
-    trees.unlink()
-    raw.unlink()
-    return times
+    times: dict[str, list[float]] = {name: [] for name in turns}
+    projects = {name: file.with_name(f"{name}.hypertag") for name in turns}
+    for _ in range(rounds):
+        for name, (tree, *options) in turns.items():
+            projects[name].unlink(missing_ok=True)
+            times[name].append(elapsed(tree, "import", projects[name], file, *options))
+    before, one, two = map(min, times.values())
+    report(f"Importing {file.name} on one core: {one:.1f} s to {before:.1f} s", before / one, "x")
+    report(f"  on two cores: {two:.1f} s", before / two, "x", at_least=target)
+    if content(projects["one core"]) != content(projects["two cores"]):
+        sys.exit("One core and two store different rows")
 
 
-def compare(release: Path, folder: Path, rounds: int) -> None:
-    """The two versions take turns, and the shortest time of each counts."""
-    treebank, text = treebank_path("ewt-ud-train").resolve(), folder / "raw.txt"
+def content(project: Path) -> list[list[object]]:
+    """The checksum of every row that an import adds."""
+    with closing(sqlite3.connect(project)) as sql:
+        tables = "documents", "sentences", "sources", "annotations"
+        return [sql.execute(f"SELECT id, checksum FROM {table}").fetchall() for table in tables]
+
+
+def compare_exports(release: Path, treebank: Path, folder: Path, rounds: int) -> None:
+    times, exports = [], set()
+    for number, tree in enumerate((release, ROOT)):
+        project, output = folder / f"{number}.hypertag", folder / f"{number}.conllu"
+        run(tree, "main.py", "import", project, treebank)
+        command = "main.py", "export", project, "--output", output
+        times.append(min(run(tree, *command)[1] for _ in range(rounds)))
+        exports.add(output.read_bytes())
+    before, now = times
+    report(f"Exporting EWT train: {now:.2f} s to {before:.2f} s", before / now, "x", at_least=1)
+    if len(exports) > 1:
+        sys.exit("The two versions export different bytes")
+
+
+def compare(release: Path, folder: Path, rounds: int, copies: int) -> None:
+    """Each ratio says how many times as fast as the release this version is."""
+    treebank = treebank_path("ewt-ud-train").resolve()
     lines = treebank.read_text(encoding="utf-8").splitlines()
     sentences = (line.partition("=")[2] for line in lines if line.startswith("# text ="))
-    text.write_text("\n\n".join(map("".join, batched(sentences, 5))), encoding="utf-8")
-    folders = {release: folder / "release", ROOT: folder / "present"}
-    for each in folders.values():
-        each.mkdir()
-    results = [
-        [command_times(tree, own, treebank, text) for tree, own in folders.items()]
-        for _ in range(rounds)
-    ]
-    old, new = zip(*results, strict=True)
-    for task in old[0]:
-        before, now = (min(times[task] for times in side) for side in (old, new))
-        report(f"{task}: {now:.2f} s to {before:.2f} s", now / before, "x", at_most=1)
-    if len({(each / "exported.conllu").read_bytes() for each in folders.values()}) > 1:
-        sys.exit("The two versions export different bytes")
+    text = "".join(f"{''.join(paragraph)}\n\n" for paragraph in batched(sentences, 5))
+    compare_exports(release, treebank, folder, rounds)
+    trees = repeated(folder / "trees.conllu", treebank.read_bytes(), copies)
+    compare_imports(release, trees, rounds, target=2)
+    compare_imports(release, repeated(folder / "raw.txt", text.encode(), copies), rounds, None)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--release", type=Path, help="a folder that holds another release")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--copies", type=int, default=10, help="of EWT train, 205,000 words each")
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if chosen.release:
-            compare(chosen.release.resolve(), Path(scratch), chosen.rounds)
+            compare(chosen.release.resolve(), Path(scratch), chosen.rounds, chosen.copies)
         else:
             measure(Path(scratch))

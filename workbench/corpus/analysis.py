@@ -1,5 +1,6 @@
 """All that can be said of a sentence, whether by a person or by a model."""
 
+import functools
 import operator
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -80,6 +81,7 @@ class Analysis(HasSpans):
         ]
 
 
+@functools.lru_cache(1)  # A reader checks a tree, and the annotation that it makes does so again.
 def check_governors(governors: Governors) -> None:
     """Raise unless each word leads up to a root, or to a word whose governor is not known."""
     count = len(governors)

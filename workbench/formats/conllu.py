@@ -10,6 +10,7 @@ from workbench.corpus.analysis import Analysis, check_governors
 from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence, Source
 from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
+from workbench.formats.conllu_blocks import Block, mended_block, sentence_lines, tidy_block
 from workbench.formats.conllu_chunks import cut
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
 from workbench.formats.conllu_comments import (
@@ -19,22 +20,21 @@ from workbench.formats.conllu_comments import (
     with_id_and_text,
 )
 from workbench.formats.conllu_marks import KIND, are_our_parse, from_marks, to_marks
-from workbench.formats.conllu_rows import cells, has_own_quotes, plain_line
+from workbench.formats.conllu_rows import plain_line
 from workbench.formats.conllu_source import (
     CONLLU,
+    FORM,
     MISC,
-    clear_columns,
+    cleared,
     columns_of,
     comments_and_rows,
 )
 from workbench.formats.context import OUR_PARSER, UNANNOTATED, Context, excerpt
 from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
-from workbench.formats.limits import MAX_SENTENCE_LINES
 from workbench.formats.records import Chunk, NumberedLine, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
-_FIRST_ROW = re.compile(r"\s*(?:1|1-\d+|0\.1)\s")
 _UNNAMED_PARSER = "another parser"
 _WARNING = "# hypertag_warning = "
 
@@ -47,88 +47,47 @@ def looks_like(lines: Sequence[str]) -> bool:
 
 
 def read(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
-    return _read_ten_columns(in_ten_columns(lines), context)
+    if isinstance(lines, Chunk):
+        return _read_chunk(lines, context)
+    return _read_lines(in_ten_columns(lines), context)
 
 
 def _cut(lines: Iterable[NumberedLine], context: Context) -> Iterator[Chunk | Sentence]:
-    return cut(in_ten_columns(lines), context, _read_ten_columns)
+    return cut(in_ten_columns(lines), context, _read_lines)
 
 
-def _read_ten_columns(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
-    for block in _blocks(lines, context):
-        with context.sentence_at(block[0][0]):
-            yield _sentence(block, context)
+def _read_chunk(chunk: Chunk, context: Context) -> Iterator[Sentence]:
+    for paragraph in chunk.paragraphs():
+        if block := tidy_block(paragraph):
+            with context.sentence_at(paragraph.numbers[0]):
+                yield _sentence(block, context)
+        else:
+            yield from _read_lines(paragraph, context)
 
 
-def _blocks(lines: Iterable[NumberedLine], context: Context) -> Iterator[list[NumberedLine]]:
-    """Each sentence's lines. Comments that stand alone go with the next sentence."""
-    block: list[NumberedLine] = []
-    rows_end, has_words = 0, False
-    for number, line in lines:
-        line = plain_line(line)
-        restarts = has_words and line.startswith(("0", "1")) and _FIRST_ROW.match(line)
-        if restarts or (rows_end and not line):
-            whole, block = block[:rows_end], block[rows_end:]
-            yield whole
-            rows_end, has_words = 0, False
-            if restarts:
-                start = block[0][0] if block else number
-                context.warn(start, "a blank line is missing before this sentence")
-        if not line or len(block) > MAX_SENTENCE_LINES:
-            continue
-        block.append((number, line))
-        if line[0] != "#":
-            rows_end, has_words = len(block), has_words or line.split(None, 1)[0].isdecimal()
-    if rows_end or len(block) > MAX_SENTENCE_LINES:
-        yield block
+def _read_lines(lines: Iterable[NumberedLine], context: Context) -> Iterator[Sentence]:
+    for own in sentence_lines(lines, context):
+        with context.sentence_at(own[0][0]):
+            yield _sentence(mended_block(own, context), context)
 
 
-def _sentence(block: list[NumberedLine], context: Context) -> Sentence:
-    if len(block) > MAX_SENTENCE_LINES:
-        raise WorkbenchError(f"the sentence runs on past the limit of {MAX_SENTENCE_LINES:,} lines")
-    own_quotes = has_own_quotes([line for _, line in block])
-    word_rows: list[list[str]] = []
-    rows, numbers, tokens = [], [], []
-    described = []  # the lines that may give fields: comments, and rows with glosses
-    for number, line in block:
-        context.line = number
-        if not word_rows and _is_heading(line, len(block)):
-            context.warn(
-                number, f"“{excerpt(line)}” is no row of a word, so it is kept as a comment"
-            )
-            line = f"# {line}"
-        if line[0] == "#":
-            rows.append([line])
-            described.append(line)
-            continue
-        rows.append(row := cells(line, own_quotes))
-        if "Gloss=" in line:
-            described.append("\t".join(row))
-        if row[0].isdecimal():
-            word_rows.append(row)
-            numbers.append(number)
-            if int(row[0]) != len(word_rows):
-                raise WorkbenchError(f"word {row[0]} stands where word {len(word_rows)} should")
-        elif "-" in row[0]:
-            first, last = map(int, row[0].split("-"))
-            tokens.append((first - 1, last, row[1]))
-    context.line = block[0][0]
+def _sentence(block: Block, context: Context) -> Sentence:
+    table, described, tokens = block.table, block.described, block.tokens
     text, metadata = read_comments(described, context)
-    words, annotation = [row[1] for row in word_rows], None
+    words, annotation = table[FORM], None
     if words and not context.words_only:
-        table = list(zip(*word_rows, strict=True))
         columns = columns_of(table)
-        clear_columns(word_rows, columns)
         if _is_read_by_marks(table, described, context):
             annotation = from_marks(words, table[MISC], columns, context)
         else:
-            annotation = annotate_table(table, columns, numbers, context)
+            annotation = annotate_table(table, columns, block.numbers, context)
+        table = cleared(table, columns)
     if context.language.is_english:  # Its clitics are spelled out, and have offsets of their own.
         tokens = [token for token in tokens if token[2] != "".join(words[slice(*token[:2])])]
     if tokens and not text:
         text = " ".join(written_forms(words, tokens)[0])
     offsets = multiword_offsets(text, words, tokens) if tokens else None
-    source = Source(CONLLU, "\n".join(map("\t".join, rows)))
+    source = Source(CONLLU, block.text_with(table))
     return context.sentence(words, annotation, text, source, metadata, offsets=offsets)
 
 
@@ -150,13 +109,6 @@ def _is_read_by_marks(
     return f"{KIND}=" in first and not is_by_another
 
 
-def _is_heading(line: str, block_length: int) -> bool:
-    """Whether a line before the first word is a title, or the names of the columns."""
-    return (
-        line[0] != "#" and not line[0].isdigit() and (line[:2].upper() == "ID" or block_length > 1)
-    )
-
-
 def annotate_table(
     table: Sequence[Sequence[str]],
     columns: dict[str, Any],
@@ -175,7 +127,7 @@ def annotate_table(
                 context.line = number
                 raise WorkbenchError(f"the head “{excerpt(head)}” is no word of the sentence")
     upos = list(map(str.upper, upos))
-    tags = list(map(context.translator.universal, forms, upos, xpos, feats))
+    tags = context.translator.universal(forms, upos, xpos, feats)
     if None in tags:
         _tag_by_xpos(forms, upos, xpos, tags, context)
     names, subtypes = zip(*map(relation_and_subtype, relations), strict=True)

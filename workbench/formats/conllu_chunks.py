@@ -21,8 +21,10 @@ Reader: TypeAlias = Callable[[Iterable[NumberedLine], Context], Iterator[Sentenc
 
 _SENTENCES = MAX_BAD_IN_A_ROW - 1  # No chunk has enough of them to refuse its file.
 _MOST_LINES = 200_000
+_UPOS = sorted(UNIVERSAL_TAGS)
+_BLANKS = [""] * len(_UPOS)
 _CELL = r"[^\t]++\t"
-_ROW = rf"[0-9]++(?:\t{_CELL}{_CELL}(?:{'|'.join(UNIVERSAL_TAGS)})\t|[-.]).*+(?:\n|\Z)"
+_ROW = rf"[0-9]++(?:\t{_CELL}{_CELL}(?:{'|'.join(_UPOS)})\t|[-.]).*+(?:\n|\Z)"
 _PLAIN = re.compile(rf"\n*+(?:(?:#.*+\n)*+(?:{_ROW})++(?:\n++|\Z))++")
 # Any comment but the two that every sentence has may bear on later sentences.
 _OTHER_COMMENT = re.compile(r"\n#(?! text =| sent_id =)(.*)")
@@ -61,7 +63,7 @@ def _next_run(lines: Iterator[NumberedLine]) -> list[NumberedLine]:
 
 
 def _can_be_read_apart(chunk: Chunk, context: Context, read: Reader) -> bool:
-    maps_every_upos = all(context.translator.universal("", upos, "", "") for upos in UNIVERSAL_TAGS)
+    maps_every_upos = all(context.translator.universal(_BLANKS, _UPOS, _BLANKS, _BLANKS))
     is_plain = f"{KIND}=" not in chunk.text and _PLAIN.fullmatch(chunk.text)
     if context.follows_bad_sentence or not (maps_every_upos and is_plain):
         return False

@@ -37,10 +37,13 @@ def in_ten_columns(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
     lines = iter(lines)
     start = list(itertools.islice(lines, _SAMPLE))
     layout, declared, word = wide_layout(text for _, text in start), False, 0
-    for number, line in itertools.chain(start, lines):
+    for numbered in itertools.chain(start, lines):
+        number, line = numbered
         if "#" in line and (found := DECLARATION.match(line)):
             layout, declared = found[1].upper().split(), True
-        elif not layout or not line.strip():
+        elif not layout:
+            yield numbered
+        elif not line.strip():
             word = 0
             yield number, line
         elif line.lstrip()[0] == "#" and not (layout[0] == "FORM" and line.startswith("#\t")):

@@ -12,7 +12,7 @@ from workbench.formats.context import excerpt
 
 _COLUMNS, _COLUMNS_OF_CONLL_X = 10, 8
 _ID = re.compile(r"[0-9]{1,5}(?:[-.][0-9]{1,5})?")
-_is_id = functools.lru_cache(1_000)(_ID.fullmatch)  # Every row asks, of the same few numbers.
+is_id = functools.lru_cache(1_000)(_ID.fullmatch)  # Every row asks, of the same few numbers.
 _SAVED_ROW = re.compile(rf'(?:"{_ID.pattern}"(?=[\t,;])|(?:{_ID.pattern}|ID)(?=[,;]))(.)')
 _EMPTY_ROW = re.compile(r'(?:(?:"")?[\t,;])+(?:"")?')
 # A word may have quotes of its own, as "Stop," does.
@@ -71,7 +71,7 @@ def cells(line: str, own_quotes: bool = False) -> list[str]:
     if len(row) != _COLUMNS:
         columns = f"{len(row)} column{'s' * (len(row) > 1)}"
         raise WorkbenchError(f"the row has {columns} instead of {_COLUMNS}")
-    if not _is_id(row[0]):
+    if not is_id(row[0]):
         raise WorkbenchError(f"“{excerpt(row[0])}” is not the number of a word")
     return row
 

@@ -4,7 +4,7 @@ That is its comments, DEPS and MISC, the rows of multiword tokens, and empty nod
 """
 
 import contextlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from workbench.core.errors import WorkbenchError
@@ -54,16 +54,17 @@ def take_columns(lines: Sequence[str], length: int) -> tuple[dict[str, Any], str
     words = [row for row in rows if row[0].isdecimal()]
     if [int(row[0]) for row in words if len(row) == MISC + 1] != list(range(1, length + 1)):
         raise ValueError("the rows are not those of the words")
-    columns = columns_of(list(zip(*words, strict=True)))
-    clear_columns(words, columns)
+    columns = columns_of(table := list(zip(*words, strict=True)))
+    for row, rest in zip(words, zip(*cleared(table, columns), strict=True), strict=True):
+        row[:] = rest
     return columns, "\n".join(map("\t".join, rows))
 
 
-def clear_columns(words: Iterable[list[str]], columns: Mapping[str, object]) -> None:
-    """Empty the cells of these rows that `columns_of` has taken."""
-    has_tree = "governors" in columns
-    for row in words:
-        row[LEMMA:DEPS] = "_", "_", "_", "_", "_" if has_tree else row[HEAD], "_"
+def cleared(table: Sequence[Sequence[str]], columns: Mapping[str, object]) -> list[Sequence[str]]:
+    """The ten columns, of which those that `columns_of` has taken are empty."""
+    empty = ("_",) * len(table[FORM])
+    heads = empty if "governors" in columns else table[HEAD]
+    return [*table[:LEMMA], empty, empty, empty, empty, heads, empty, *table[DEPS:]]
 
 
 def comments_and_rows(

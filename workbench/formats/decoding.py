@@ -108,7 +108,8 @@ def _lines(blocks: Iterable[str], context: Context) -> Iterator[NumberedLine]:
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, ""
     for block in blocks:
-        text = line_ends.decode(_STRAY_CHARACTERS.sub("", block))
+        is_clean = not any(start in block for start in "\ufeff\x1b\0\r")  # far quicker to find
+        text = line_ends.decode(block if is_clean else _STRAY_CHARACTERS.sub("", block))
         if (at := text.find("\ufffd")) >= 0:
             message = "a character could not be decoded, and stands as �"
             context.warn(number + text.count("\n", 0, at), message)

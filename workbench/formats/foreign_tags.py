@@ -25,26 +25,30 @@ class _UniversalTags:
     def __init__(self, tagset: Tagset) -> None:
         self._tagset = tagset
         self.names = {upos: upos for row in tagset.ud for upos in row.upos} | _OLDER_UPOS
-        self._listed_words = frozenset(word for row in tagset.ud for word in row.words)
+        self._listed_words = {word: word for row in tagset.ud for word in row.words}
         self._first_row = functools.lru_cache(10_000)(self._find_row)
-        self.of_word = functools.lru_cache(100_000)(self._find_universal)
+        self._of_word = functools.lru_cache(10_000)(self._find_universal)
 
-    def _find_universal(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
-        """The tag of a treebank word by its UPOS, which is given in capitals, if it has one."""
-        known = self.names.get(upos)
-        return known and self.by_rows(form, known, xpos.upper(), feats)
+    def of_words(
+        self, forms: Sequence[str], upos: Sequence[str], xpos: Sequence[str], feats: Sequence[str]
+    ) -> list[str | None]:
+        """The tag of each treebank word by its UPOS, which is given in capitals, if it has one."""
+        listed = map(self._listed_words.get, map(str.lower, forms))
+        return list(map(self._of_word, listed, upos, xpos, feats))
 
     def by_rows(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
         """The tag by the tagset's UD mappings. They treat all words that they do not list alike."""
-        return self._first_row(
-            form if form.lower() in self._listed_words else "", upos, xpos, feats
-        )
+        return self._first_row(self._listed_words.get(form.lower(), ""), upos, xpos, feats)
+
+    def _find_universal(self, listed: str | None, upos: str, xpos: str, feats: str) -> str | None:
+        known = self.names.get(upos)
+        return known and self._first_row(listed or "", known, xpos.upper(), feats)
 
     def _find_row(self, form: str, upos: str, xpos: str, feats: str) -> str | None:
         return ud_tag(self._tagset, TreeWord(form, upos, xpos, feats, -1, ""))
 
 
-# Every file and every chunk of a file has a translator, and all of them meet the same words.
+# Every file and every chunk of a file has a translator, and all of them meet the same tags.
 _universal_tags = functools.lru_cache(2)(_UniversalTags)
 
 
@@ -53,7 +57,7 @@ class Translator:
 
     def __init__(self, tagset: Tagset) -> None:
         self._tagset, universal = tagset, _universal_tags(tagset)
-        self.universal, self._by_rows = universal.of_word, universal.by_rows
+        self.universal, self._by_rows = universal.of_words, universal.by_rows
         self._schemes = {
             _OWN: {name.upper(): name for name in tagset.coarse},
             **{

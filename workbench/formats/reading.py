@@ -53,7 +53,11 @@ class UnreadBatch:
     context: Context
 
     def __call__(self) -> list[Item]:
-        return [*self.before, *_read_lines(self.format, self.chunk, self.context.fork())]
+        return list(self)
+
+    def __iter__(self) -> Iterator[Item]:
+        yield from self.before
+        yield from _read_lines(self.format, self.chunk, self.context.fork())
 
 
 def read(source: Input, tagset: Tagset) -> Iterator[Sentence | Problem]:

@@ -1,5 +1,6 @@
 """The lines, problems and records that readers and writers exchange."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -8,6 +9,8 @@ from workbench.corpus.sentence import Annotation, Sentence
 
 NumberedLine: TypeAlias = tuple[int, str]
 """A line's number, counted from 1, and its text without the line end."""
+
+_NUMBER, _TEXT = operator.itemgetter(0), operator.itemgetter(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +22,18 @@ class Chunk:
 
     @classmethod
     def of(cls, lines: Sequence[NumberedLine]) -> "Chunk":
-        return cls([number for number, _ in lines], "\n".join([text for _, text in lines]))
+        numbers, texts = map(_NUMBER, lines), map(_TEXT, lines)
+        whole = range(lines[0][0], lines[-1][0] + 1)
+        return cls(whole if len(whole) == len(lines) else list(numbers), "\n".join(texts))
+
+    def paragraphs(self) -> Iterator["Chunk"]:
+        """Its runs of lines that are not empty."""
+        place = 0
+        for piece in self.text.split("\n\n"):
+            if text := piece.strip("\n"):
+                first = place + piece.startswith("\n")
+                yield Chunk(self.numbers[first : first + text.count("\n") + 1], text)
+            place += piece.count("\n") + 2
 
     def __iter__(self) -> Iterator[NumberedLine]:
         return zip(self.numbers, self.text.split("\n"), strict=True)

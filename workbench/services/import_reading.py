@@ -107,10 +107,12 @@ def _events(is_english: bool, task: Sequence[_Part]) -> list[Event | None]:
         if not callable(part):
             events.append(part)
             continue
+        # A sentence that is packed and dropped at once never leaves the processor's cache.
+        items = part if isinstance(part, UnreadBatch) else part()
         try:
             events += [
                 _incoming(item, is_english) if isinstance(item, Sentence) else item
-                for item in part()
+                for item in items
             ]
         except WorkbenchError as error:
             events.append(error)

@@ -32,7 +32,7 @@ class PackedSentence(NamedTuple):
     def of(cls, sentence: Sentence) -> "PackedSentence":
         source, annotation, offsets = sentence.source, sentence.annotation, sentence.given_offsets
         return cls(
-            rows.pack(sentence.words),
+            rows.pack_cells(sentence.words),
             sentence.text,
             sentence.document,
             sentence.metadata,
@@ -51,10 +51,9 @@ class PackedSentence(NamedTuple):
 
     @property
     def row(self) -> tuple[object, ...]:
-        """Its values for the columns of a sentence, its source and its annotation."""
+        """Its values for `rows.SENTENCE_COLUMNS`."""
         metadata = rows.pack(dict(self.metadata)) if self.metadata else None
-        own = self.words, self.text, self.document, metadata, self.offsets
-        return own + self.source + self.annotation
+        return self.words, self.text, self.document, metadata, self.offsets
 
     def unpacked(self) -> Sentence:
         return Sentence(
@@ -78,24 +77,27 @@ class NewSentences:
 
     def __init__(self, staged: Staging) -> None:
         self._staged = staged
-        self.tags, self.fine_tags = set[str | None](), set[str | None]()
-        self.labels = set[str]()
+        self.tags, self.fine_tags, self.labels = set[str](), set[str](), set[str]()
         self.documents: dict[str, Metadata] = {}
         self.annotated = 0  # Each row has the count so far, which numbers its annotation.
 
     def add(self, sentences: Sequence[PackedSentence]) -> None:
-        staged_rows = []
+        staged_rows, tags, fine_tags = [], [], []
         for sentence in sentences:
             if sentence.document_metadata:
                 self.documents[sentence.document] = sentence.document_metadata
-            kind, tags, fine_tags = sentence.annotation[:3]
+            kind, own_tags, own_fine_tags = sentence.annotation[:3]
             if kind:
                 self.annotated += 1
                 self.labels.update(sentence.labels)
-                self.tags.update(rows.unpack_tags(tags))
-                self.fine_tags.update(rows.unpack_tags(fine_tags) if fine_tags else ())
-            staged_rows.append((self.annotated, *sentence.row))
+                tags.append(own_tags)
+                fine_tags.append(own_fine_tags or "")
+            staged_rows.append(
+                (self.annotated, *sentence.row, *sentence.source, *sentence.annotation)
+            )
         self._staged.add(staged_rows)
+        self.tags |= rows.distinct_tags(tags)
+        self.fine_tags |= rows.distinct_tags(fine_tags)
 
     def append(self, sql: sqlite3.Connection) -> range:
         """Copy them into the project, and return their ids. For use inside an edit."""

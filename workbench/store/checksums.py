@@ -49,7 +49,9 @@ def checksum_of(sql: sqlite3.Connection, table: str, row: str) -> str:
 
     It covers each value's type too, since one bit tells text from bytes.
     """
-    parts = (f"typeof({cell}) || coalesce({value}, '')" for cell, value in _cells(sql, table, row))
+    parts = (
+        f"(typeof({cell}) || coalesce({value}, ''))" for cell, value in _cells(sql, table, row)
+    )
     return f"crc32(CAST({' || '.join(parts)} AS BLOB))"
 
 

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+import orjson
+
 from workbench.corpus.analysis import UD_COLUMNS, Analysis, Kind
 from workbench.corpus.checked import Origin, checked_parts
 from workbench.corpus.marks import BY_WORD, NO_MARKS, Marks
@@ -40,6 +42,11 @@ pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _ud_columns_of = operator.attrgetter(*UD_COLUMNS)
 
 
+def pack_cells(cells: Sequence[object]) -> str:
+    """What `pack` gives for a column of texts or whole numbers, in a tenth of the time."""
+    return orjson.dumps(cells).decode()
+
+
 def unpack_all(packed: Sequence[str]) -> list[Any]:
     """Many values in one call, which is several times as fast as a call for each."""
     values: list[Any] = json.loads(f"[{','.join(packed)}]")
@@ -65,12 +72,6 @@ def unpack_standing(packed: str) -> Standing:
 
 def placeholders(columns: str) -> str:
     return ", ".join("?" * len(columns.split(",")))
-
-
-def pack_sentence(sentence: Sentence) -> tuple[object, ...]:
-    metadata = pack(dict(sentence.metadata)) if sentence.metadata else None
-    offsets = pack(sentence.given_offsets) if sentence.given_offsets else None
-    return pack(sentence.words), sentence.text, sentence.document, metadata, offsets
 
 
 def unpack_sentence(
@@ -107,8 +108,13 @@ def unpack_tags(packed: str) -> tuple[str | None, ...]:
     return tuple([None if tag == UNTAGGED else tag for tag in tags] if UNTAGGED in tags else tags)
 
 
+def distinct_tags(packed: Sequence[str]) -> set[str]:
+    """The tags that occur in any of these sentences' packed tags."""
+    return set(" ".join(packed).split(" ")) - {UNTAGGED, ""}
+
+
 def pack_spans(spans: Spans) -> str:
-    return pack([(label, *span, head, clause) for label, span, head, clause in spans])
+    return pack_cells([(label, *span, head, clause) for label, span, head, clause in spans])
 
 
 def unpack_spans(packed: str) -> Spans:
@@ -124,7 +130,7 @@ def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
     return (
         *_pack_analysis(annotation),
         " ".join(map(str, annotation.name_words)),
-        pack(sorted(annotation.checked)),
+        pack_cells(sorted(annotation.checked)),
         annotation.origin.value,
         annotation.queue,
     )
@@ -168,7 +174,7 @@ def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
         pack_tags(analysis.tags),
         analysis.fine_tags and pack_tags(analysis.fine_tags),
         pack_spans(analysis.spans),
-        *[cells and pack(cells) for cells in _ud_columns_of(analysis)],
+        *[cells and pack_cells(cells) for cells in _ud_columns_of(analysis)],
     )
 
 

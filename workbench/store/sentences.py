@@ -315,7 +315,7 @@ class Sentences:
         with self._database.transaction() as sql:
             sql.execute(
                 f"UPDATE sentences SET ({columns}) = ({rows.placeholders(columns)}) WHERE id = ?",
-                (*rows.pack_sentence(sentence), number),
+                (*PackedSentence.of(sentence).row, number),
             )
             sql.execute("DELETE FROM sources WHERE id = ?", (number,))
             if source := sentence.source:
