@@ -96,6 +96,14 @@ class Tagset:
         """What strings are made of. A symbol's number is its place here."""
         return (*self.names, START, OPEN, CLOSE)
 
+    @functools.cached_property
+    def _fine_by_name(self) -> dict[str | None, str]:
+        return {name: name for name in self.fine_names}
+
+    def fine_among(self, tags: Iterable[str | None]) -> tuple[str | None, ...]:
+        """Each of these that is a fine tag, and `None` for each other one."""
+        return tuple(map(self._fine_by_name.get, tags))
+
     def require(self, tags: Iterable[str | None], fine_tags: Iterable[str | None] = ()) -> None:
         """Raise unless each is a tag, or a fine tag, of this tagset. `None` is no tag at all."""
         unknown = {*tags}.difference(self.names) | {*fine_tags}.difference(self.fine_names)

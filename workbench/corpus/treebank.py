@@ -1,6 +1,7 @@
 """The spans, kind and tags that a Universal Dependencies tree implies."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -111,11 +112,10 @@ def annotate_tree(
     else:
         kind = Kind.INVERTED if min(verbs) < head else Kind.DECLARATIVE
     below_head = children.get(head, []) if head is not None else []
-    fine_names = set(tagset.fine_names)
     return Annotation(
         kind,
-        tags=tuple([tagset.coarse[tag] if tag else None for tag in tags]),
-        fine_tags=tuple([tag if tag in fine_names else None for tag in tags]),
+        tags=tuple(map(tagset.coarse.get, tags)),  # type: ignore[arg-type]
+        fine_tags=tagset.fine_among(tags),
         name_words=tuple(i for i in below_head if tree[i].relation == "flat"),
         spans=_clause_spans(tree, children),
         checked=frozenset(CLAUSE_LABELS),
@@ -195,5 +195,11 @@ def tree_words(words: Sequence[str], given: Analysis) -> list[TreeWord]:
         [cell or "_" for cell in cells or [None] * len(words)] for cells in columns
     )
     names, subtypes = zip(*map(relation_and_subtype, relations), strict=True)
-    cells = words, upos, xpos, feats, given.governors or (), names, subtypes, lemmas
-    return list(map(TreeWord._make, zip(*cells, strict=True)))
+    return tree_from_columns(
+        words, upos, xpos, feats, given.governors or (), names, subtypes, lemmas
+    )
+
+
+def tree_from_columns(*columns: Sequence[object]) -> list[TreeWord]:
+    """The words, from a column for each field of `TreeWord`, whose own constructor is slow."""
+    return list(map(tuple.__new__, itertools.repeat(TreeWord), zip(*columns, strict=True)))

@@ -9,7 +9,7 @@ from workbench.corpus.alignment import multiword_offsets, written_forms
 from workbench.corpus.analysis import Analysis, check_governors
 from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Annotation, Sentence, Source
-from workbench.corpus.treebank import TreeWord, annotate_tree, relation_and_subtype
+from workbench.corpus.treebank import annotate_tree, relation_and_subtype, tree_from_columns
 from workbench.formats.conllu_blocks import Block, mended_block, sentence_lines, tidy_block
 from workbench.formats.conllu_chunks import cut
 from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_layout
@@ -119,7 +119,7 @@ def annotate_table(
 
     `columns` are what `columns_of` made of the table, and `numbers` are the words' lines.
     """
-    _, forms, _, upos, xpos, feats, heads, relations, *_ = table
+    _, forms, lemmas, upos, xpos, feats, heads, relations, *_ = table
     has_heads, governors = heads.count("_") < len(heads), columns.get("governors")
     if has_heads and not (governors and "".join(heads).isdecimal()):
         for head, number in zip(heads, numbers, strict=True):
@@ -135,7 +135,7 @@ def annotate_table(
         return context.tags_only(tags, **columns)
     if not governors:  # The heads form a circle, and this says where.
         check_governors(governors := tuple(int(head) - 1 for head in heads))
-    tree = list(map(TreeWord, forms, upos, xpos, feats, governors, names, subtypes))
+    tree = tree_from_columns(forms, upos, xpos, feats, governors, names, subtypes, lemmas)
     return annotate_tree(context.tagset, tree, tags, **columns)
 
 

@@ -46,7 +46,6 @@ class Context:
         self._notes: list[Problem | Guess] = []
         self._documents = self._bad_in_a_row = 0
         self._warned = frozenset[str]()
-        self._fine = {name: name for name in tagset.fine_names}
 
     @functools.cached_property
     def translator(self) -> Translator:
@@ -175,13 +174,12 @@ class Context:
     ) -> Annotation:
         """An annotation from `tags`, which may mix tags and fine tags."""
         coarse = tuple(map(self.tagset.coarse.get, tags))  # type: ignore[arg-type]
-        fine = tuple(map(self._fine.get, tags))  # type: ignore[arg-type]
         if subject is None and head is not None:
             raise WorkbenchError("the subject is not marked")
         return Annotation(
             kind,
             coarse,
-            fine_tags=fine,
+            fine_tags=self.tagset.fine_among(tags),
             name_words=tuple(name_words),
             spans=with_main_subject(spans, subject, head) if subject else spans,
             checked=checked,

@@ -30,10 +30,11 @@ class Chunk:
         """Its runs of lines that are not empty."""
         place = 0
         for piece in self.text.split("\n\n"):
+            end = place + piece.count("\n") + 1
             if text := piece.strip("\n"):
-                first = place + piece.startswith("\n")
-                yield Chunk(self.numbers[first : first + text.count("\n") + 1], text)
-            place += piece.count("\n") + 2
+                first, end_of_text = place + (piece[0] == "\n"), end - (piece[-1] == "\n")
+                yield Chunk(self.numbers[first:end_of_text], text)
+            place = end + 1
 
     def __iter__(self) -> Iterator[NumberedLine]:
         return zip(self.numbers, self.text.split("\n"), strict=True)

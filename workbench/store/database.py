@@ -238,6 +238,10 @@ class Database:
         )
         self._closing.callback(connection.close)
         connection.execute("PRAGMA trusted_schema = OFF")
+        # An import stages all its rows in a temporary table. They fit large pages better, and
+        # need not be overwritten when they are dropped, as some builds of SQLite would do.
+        connection.execute("PRAGMA temp.page_size = 32768")
+        connection.execute("PRAGMA temp.secure_delete = OFF")
         add_crc32(connection)
         return connection
 
