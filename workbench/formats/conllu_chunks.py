@@ -23,7 +23,7 @@ _SENTENCES = MAX_BAD_IN_A_ROW - 1  # No chunk has enough of them to refuse its f
 _MOST_LINES = 200_000
 _UPOS = sorted(UNIVERSAL_TAGS)
 _BLANKS = [""] * len(_UPOS)
-_CELL = r"[^\t]++\t"
+_CELL = r"[^\t\n]++\t"
 _ROW = rf"[0-9]++(?:\t{_CELL}{_CELL}(?:{'|'.join(_UPOS)})\t|[-.]).*+(?:\n|\Z)"
 _PLAIN = re.compile(rf"\n*+(?:(?:#.*+\n)*+(?:{_ROW})++(?:\n++|\Z))++")
 # Any comment but the two that every sentence has may bear on later sentences.
