@@ -80,6 +80,11 @@ class IndexFolder:
             with contextlib.suppress(OSError):
                 path.unlink()
 
+    def discard_outdated_fields(self) -> None:
+        """Those of an earlier state are never read, but they may hold what has been deleted."""
+        if not self.read(FIELDS, {"seal": seal_of(self._project)}):
+            self.discard(FIELDS)
+
     def follow_access(self) -> None:
         """The project may have been made private since the index was written."""
         with contextlib.suppress(OSError):

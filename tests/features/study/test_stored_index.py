@@ -211,6 +211,16 @@ def test_it_is_as_private_as_the_project_and_forgets_what_is_deleted(stored):
     ] == [True]
 
 
+def test_a_field_that_was_removed_elsewhere_leaves_at_the_windows_next_search(stored):
+    project = stored.project
+    from_the_file(aged(project))
+    finish(Indexer(project).index())
+    assert any(b"personal" in file.read_bytes() for file in files(project))
+    project.documents.update({"letter": {"genre": None}}, "Remove a field")
+    finish(Indexer(project).index())
+    assert not any(b"personal" in file.read_bytes() for file in files(project))
+
+
 @pytest.mark.parametrize("obstacle", ["a file", "a link", "a full disk"])
 def test_a_search_needs_no_room_for_its_index(stored, obstacle, tmp_path, monkeypatch):
     expected, folder = afresh(stored.project, monkeypatch), IndexFolder(stored.project.path).path

@@ -121,6 +121,8 @@ class Indexer:
         else:
             reader.adopt(self._folder.read(WORDS, reader.key))
             self._digests = None
+            if not self._sealed:
+                self._folder.discard_outdated_fields()
         self._reader = reader
         ids, stored = catalogue.ids, reader.stored
         if stored and self._sealed and self._sealed.header["words"] == stored.file.checksum:
