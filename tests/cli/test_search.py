@@ -144,3 +144,12 @@ def test_search_takes_variables_as_the_api_does(tmp_path):
         d.double for d in made
     ]
     assert run("search", path, QUERY, "--cross-by", "genre").exit_code == 2
+
+    def rows(*arguments):
+        return list(csv.DictReader(run("search", path, QUERY, *arguments).stdout.splitlines()))
+
+    lines, tidy = (rows("--variable", "delta(T, V)", "--format", f) for f in ("csv", "tidy"))
+    assert lines == [{name: row[name] for name in lines[0]} for row in tidy]
+    counts = rows("--count-by", "delta(T, V)", "--format", "csv")
+    deltas = Counter(row["delta_T_V"] for row in tidy)
+    assert {row["value"]: int(row["hits"]) for row in counts} == deltas and "-2" in deltas

@@ -105,6 +105,8 @@ MISTAKES = {
     "pattern { e: X -> Y; Z []; Z << e }": ("Z << e", "not supported"),
     "pattern { e: X -> Y; e [] }": ("e", "names an arc"),
     "pattern { X []; meta.age = 3 }": ("age", "no field"),
+    "pattern { V -> hit }": ("hit", "whole hit"),
+    'hit:"red" []': ("hit:", "whole hit"),
     "Pattern { X [] }": ("Pattern", "begins with pattern"),
     "V -[obj]-> O": ("-[obj]->", "pattern {"),
     "BE_v sold": ("BE_v", "_TAG"),
@@ -182,6 +184,13 @@ def test_a_further_pattern_is_tested_with_the_names_bound(trees):
     of_cql = trees.search('a:[upos="AUX"]? v:[Voice="Pass"] | v:"saw"')
     assert np.isnan(find_variable(of_cql, "whether { v -> a }").of(of_cql).numbers[2])
     assert holds(of_cql, "v -> a").tolist() == [True, True, False]
+
+
+def test_a_name_with_a_hyphen_has_its_variables(trees):
+    plain, hyphened = (trees.search(f"pattern {{ V -[nsubj]-> {name} }}") for name in ("S", "S-1"))
+    for name in "{}.lemma", "{}.length - V.length", "V.length - {}.length", "delta(V, {})":
+        values = find_variable(hyphened, name.format("S-1")).of(hyphened)
+        assert values.texts() == find_variable(plain, name.format("S")).of(plain).texts()
 
 
 NAMED = {

@@ -4,7 +4,9 @@ import csv
 import io
 import itertools
 import json
+import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from typing import Any, Literal
 
 from workbench.features.study.hits import Hits
@@ -19,6 +21,7 @@ from workbench.store.project import Project
 TextFormat = Literal["text", "csv", "jsonl"]
 _LINE_COLUMNS = ("document", "sentence", "analysis", "left", "hit", "right")
 _COUNT_COLUMNS = ("hits", "words", "per_million")
+_NEGATIVE = re.compile(r"-(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 
 
 def line_texts(project: Project, hits: Hits, format: TextFormat, start: int = 0) -> Iterator[str]:
@@ -55,7 +58,7 @@ def line_records(project: Project, hits: Hits, start: int = 0) -> Iterator[dict[
 def count_texts(counts: Frequencies | CrossTable, format: TextFormat) -> Iterator[str]:
     if format == "csv":
         values = ["value", "second_value"] if isinstance(counts, CrossTable) else ["value"]
-        rows = (record.values() for record in counts.records())
+        rows = (map(_as_number, record.values()) for record in counts.records())
         return csv_texts(itertools.chain([[*values, *_COUNT_COLUMNS]], rows))
     return _json(counts.records()) if format == "jsonl" else iter([to_text(counts.table(None))])
 
@@ -73,6 +76,12 @@ def csv_texts(rows: Iterable[Iterable[object]]) -> Iterator[str]:
         out.truncate()
         writer.writerow([inert(cell) if isinstance(cell, str) else cell for cell in row])
         yield out.getvalue()
+
+
+def _as_number(cell: object) -> object:
+    """A value such as -2 is no formula, and an apostrophe would make it text in R."""
+    is_negative = isinstance(cell, str) and _NEGATIVE.fullmatch(cell)
+    return Decimal(str(cell)) if is_negative else cell
 
 
 def _json(records: Iterable[dict[str, Any]]) -> Iterator[str]:

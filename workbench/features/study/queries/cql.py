@@ -193,6 +193,7 @@ class _Builder(Transformer_NonRecursive[Token, Pattern]):
     def named(self, name: Token, pattern: Pattern) -> Pattern:
         _check_depth(pattern, _place(name))
         own = {"@": TARGET, "@0": TARGET, "@1": "keyword"}.get(name, name.strip("@: \t\n"))
+        q.check_name(own, _place(name))
         return q.with_name(pattern, own)
 
     def filter(self, pattern: Pattern, relation: Token, other: Pattern) -> Pattern:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from workbench.features.study.queries import request as r
 from workbench.features.study.queries.grew_text import Scanner
-from workbench.features.study.queries.query import QueryError, Stretch, check_length
+from workbench.features.study.queries.query import QueryError, Stretch, check_length, check_name
 
 MAX_IN_A_BLOCK, MAX_NAMES, MAX_TERMS = 30, 100, 300
 _NAME = r"\w+(?:-\w+)*'*\$?"
@@ -123,10 +123,10 @@ class _BlockReader:
         if text.take(r"\*"):
             return self._arc(None)
         if text.take("!"):
-            owner = text.need(_NAME, "! stands before a feature, as in !V.Tense")
+            owner = self._name("! stands before a feature, as in !V.Tense")
             text.need(r"\.", "! stands before a feature, as in !V.Tense")
             return partial(_tested, owner, r.FeatureTest(self._feature(), negated=True))
-        name = text.need(_NAME, _STATEMENT)
+        name = self._name(_STATEMENT)
         place = text.place
         if text.take(r"\("):
             return self._distance(name, place)
@@ -144,8 +144,10 @@ class _BlockReader:
             return partial(_ordered, name, sign, self._name(), (place[0], text.place[1]))
         raise text.mistake(f"{name} needs features, an arc or an order, as in {name} [upos=VERB]")
 
-    def _name(self) -> str:
-        return self._text.need(_NAME, "a word's name should stand here, such as Y")
+    def _name(self, advice: str = "a word's name should stand here, such as Y") -> str:
+        name = self._text.need(_NAME, advice)
+        check_name(name, self._text.place)
+        return name
 
     def _word(self, name: str) -> _Pending:
         text, options = self._text, list[tuple[r.FeatureTest, ...]]()

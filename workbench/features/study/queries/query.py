@@ -10,6 +10,8 @@ from workbench.core.errors import WorkbenchError
 
 SENTENCE = "s"
 """The label of a whole sentence."""
+WHOLE_HIT = "hit"
+"""Variables call the whole hit so, as in `hit.lemma`."""
 Stretch: TypeAlias = tuple[int, int]
 """A stretch of the query's characters."""
 MAX_CHARACTERS = 10_000
@@ -32,6 +34,11 @@ class QueryError(WorkbenchError):
 def check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise QueryError(f"it is over the limit of {MAX_CHARACTERS:,} characters", (0, len(text)))
+
+
+def check_name(name: str, place: Stretch) -> None:
+    if name == WHOLE_HIT:
+        raise QueryError(f"the name “{name}” is kept for the whole hit; choose another", place)
 
 
 @contextlib.contextmanager

@@ -79,15 +79,16 @@ class _Finder:
         return self._compound(text)
 
     def _compound(self, text: str) -> Variable:
-        # A minus needs no spaces round it, unless a field's name has a hyphen.
-        for minus in " - ", "-":
+        part, dot, attribute = text.partition(".")
+        is_of_a_part = part in self._hits.parts or part in self._hits.arcs
+        # A minus needs no spaces round it, unless the name of a field or a part has a hyphen.
+        for minus in (" - ",) if is_of_a_part and "-" in part else (" - ", "-"):
             *minuend, subtrahend = _split(text, minus)
             if minuend and (minus == " - " or ("." in subtrahend and len(minuend) == 1)):
                 return self._difference(text, minus.join(minuend), subtrahend)
         if call := _CALL.fullmatch(text):
             return self._call(text, call[1], [each.strip() for each in _split(call[2], ",")])
-        part, dot, attribute = text.partition(".")
-        if part in self._hits.parts or part in self._hits.arcs:
+        if is_of_a_part:
             if not dot:
                 example = "lemma" if part in self._hits.parts else "label"
                 raise WorkbenchError(f"say what of {part} is meant, as in {part}.{example}")

@@ -92,7 +92,7 @@ def part_variable(hits: Hits, part: str, attribute: str) -> Variable:
     if attribute in known:
         own = known[attribute]
     else:
-        features = [] if is_arc or not attribute[:1].isupper() else feature_names(hits.index)
+        features = [] if is_arc else feature_names(hits.index)
         if attribute not in features:
             options = ", ".join([*known, *features])
             further = "" if is_arc or features else ", and features such as Tense if they are known"

@@ -11,10 +11,11 @@ from workbench.corpus.spans import VERB
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.hits import Hits
 from workbench.features.study.index import NO_HEAD, Index, Provenance
+from workbench.features.study.queries.query import WHOLE_HIT
 from workbench.features.study.variables.variable import Kind, Values, Variable
 from workbench.services.fields import NO_VALUE, Coded
 
-OF_THE_HIT = "hit."
+OF_THE_HIT = f"{WHOLE_HIT}."
 """This prefix tells a variable of the whole hit from a field of the same name."""
 _FINITE = "finite"
 
