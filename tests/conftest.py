@@ -61,6 +61,14 @@ def away_from_the_user(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_compiling_helpers():
+    """A command that runs in this process would leave them running through later tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("workbench.cli.compile_ahead", lambda *shares: None)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def user_folder(tmp_path_factory, monkeypatch):
     """Keeps every test away from the real sample project and preferences."""

@@ -34,7 +34,8 @@ def test_helpers_start_only_once_something_has_to_be_compiled(monkeypatch, tmp_p
     monkeypatch.setattr(compiling, "_watchers", [])
     monkeypatch.setattr(compile_ahead, "usable_cores", lambda: 2)
     first, second = Path(tmp_path, "first"), Path(tmp_path, "second")
-    compile_ahead.compile_ahead([first.touch], [second.touch])
+    for _ in range(3):  # as when one process runs several commands
+        compile_ahead.compile_ahead([first.touch], [second.touch])
     assert not multiprocessing.active_children()
     for step in (1, 2, 0, 3):
         compiling.announce(step)

@@ -8,7 +8,8 @@ _watchers: list[Callable[[int], object]] = []
 def watch(tell: Callable[[int], object]) -> None:
     """Have `tell` called with the number of each function that begins to compile, and with 0
     when compiling ends. It is called on the compiling thread."""
-    _watchers.append(tell)
+    if tell not in _watchers:
+        _watchers.append(tell)
 
 
 def announce(step: int) -> None:

@@ -18,28 +18,32 @@ Rehearsals: TypeAlias = Sequence[Callable[[], None]]
 _WORDS = ("Pumps", "leak", "oil", ".")
 _SENTENCES = 40
 
+_shares: list[Rehearsals] = []
+
 
 def compile_ahead(*shares: Rehearsals) -> None:
     """Once this process has to compile anything, have other processes rehearse these.
 
-    The rehearsals of one share need each other's kernels, and so are done in turn.
+    The rehearsals of one share need each other's kernels, and so are done in turn. A later call
+    takes the place of an earlier one, or a program that runs many commands would fill the memory.
     """
-
-    def begin(step: int) -> None:
-        if step == 1 and multiprocessing.parent_process() is None:
-            helpers = min(usable_cores() - 1, len(shares))
-            for helper in range(helpers):
-                own = [rehearsal for share in shares[helper::helpers] for rehearsal in share]
-                context = multiprocessing.get_context("spawn")
-                context.Process(target=_help, args=(own,), daemon=True).start()
-
-    compiling.watch(begin)
+    _shares[:] = shares
+    compiling.watch(_start_helpers)
 
 
 def compile_everything() -> None:
     for share in EVERYTHING:
         for rehearsal in share:
             rehearsal()
+
+
+def _start_helpers(step: int) -> None:
+    if step == 1 and multiprocessing.parent_process() is None:
+        helpers = min(usable_cores() - 1, len(_shares))
+        for helper in range(helpers):
+            own = [rehearsal for share in _shares[helper::helpers] for rehearsal in share]
+            context = multiprocessing.get_context("spawn")
+            context.Process(target=_help, args=(own,), daemon=True).start()
 
 
 def _help(rehearsals: Rehearsals) -> None:
