@@ -19,10 +19,12 @@ Result = TypeVar("Result")
 
 OBJECTS_A_COLLECTION = 100_000  # Such work makes many small objects, and no cycles.
 MOST_JOBS = 61  # the limit of a process pool on Windows
+PARSER_BYTES = 600 * 2**20  # a process that parses whole trees with the English model
 
 # Less work is done before other processes could start, which is quick only by forking.
 _BATCHES_ALONE = {"fork": 1, "spawn": 4}
 _BATCHES_A_WORKER = 3
+_SHARE_OF_MEMORY = 0.5  # for all the workers together
 
 
 def usable_cores() -> int:
@@ -30,18 +32,22 @@ def usable_cores() -> int:
 
 
 def in_processes(
-    work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int
+    work: Callable[[Batch], Result], batches: Iterable[Batch], jobs: int, worker_bytes: int = 0
 ) -> Generator[Result, None, None]:
     """Each batch's result, in order. `work`, the batches and the results must be fit to pickle.
 
     The first batches are done here, which also fills the caches of `work` once for all workers.
     Reading keeps only a little ahead of the results that are taken, so memory stays flat.
+    `worker_bytes` is what a worker needs if it cannot share this process's memory.
     """
     batches, context = iter(batches), _context()
     for done, batch in enumerate(batches, 1):
         yield work(batch)
-        if jobs > 1 and done >= _BATCHES_ALONE[context.get_start_method()]:
-            yield from _in_pool(work, batches, min(jobs, MOST_JOBS), context)
+        if jobs > 1 and done == _BATCHES_ALONE[method := context.get_start_method()]:
+            if method == "spawn" and worker_bytes:
+                jobs = min(jobs, _room_for(worker_bytes))
+            if jobs > 1:
+                yield from _in_pool(work, batches, min(jobs, MOST_JOBS), context)
 
 
 def end_with_parent() -> None:
@@ -54,6 +60,13 @@ def end_with_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+
+
+def _room_for(worker_bytes: int) -> int:
+    """How many workers fit. Many a laptop has more cores than gigabytes."""
+    import psutil
+
+    return int(_SHARE_OF_MEMORY * psutil.virtual_memory().total / worker_bytes)
 
 
 def _context() -> BaseContext:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from workbench.core.batches import batched
-from workbench.core.processes import in_processes
+from workbench.core.processes import PARSER_BYTES, in_processes
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level
 from workbench.services.suggester import Suggester
@@ -24,7 +24,8 @@ def parsed_rows(
     project: Project, suggester: Suggester, until: Level, jobs: int
 ) -> Generator[ParseRow, None, None]:
     wordings = ((number, words) for number, words, _, _ in project.sentences.wordings())
-    results = in_processes(_Analyser(suggester, until), batched(wordings, _BATCH), jobs)
+    work = _Analyser(suggester, until)
+    results = in_processes(work, batched(wordings, _BATCH), jobs, PARSER_BYTES)
     with contextlib.closing(results):
         for rows in results:
             yield from rows

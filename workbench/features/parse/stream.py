@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.core.processes import in_processes
+from workbench.core.processes import PARSER_BYTES, in_processes
 from workbench.corpus.sentence import Sentence
 from workbench.features.parse.parsed_text import record_of
 from workbench.formats import writing
@@ -48,4 +48,4 @@ def parse_stream(
     """The output in the order of the input, less its header. `jobs` changes nothing in it."""
     inputs = [replace(each, language=model.lexicon.language, words_only=True) for each in inputs]
     numbered = enumerate(batch for source in inputs for batch in batches(source, model.tagset))
-    return in_processes(_Task(model, format, until), numbered, jobs)
+    return in_processes(_Task(model, format, until), numbered, jobs, PARSER_BYTES)
