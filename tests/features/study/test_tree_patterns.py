@@ -181,6 +181,9 @@ def test_a_further_pattern_is_tested_with_the_names_bound(trees):
     assert not holds(hits, "V -[1=nsubj]-> Other").any()
     variable = find_variable(hits, 'whether { V -[ccomp]-> C; C -> T; T [lemma="that"] }')
     assert variable.of(hits).numbers.tolist() == [0, 0, 0, 1]
+    assert find_variable(hits, 'whether { V [lemma="say", Tense] }').reads == ("<feats>",)
+    with pytest.raises(WorkbenchError, match="further pattern: the pattern is faulty"):
+        find_variable(hits, "whether { V [lemma=/(a/] }")
     of_cql = trees.search('a:[upos="AUX"]? v:[Voice="Pass"] | v:"saw"')
     assert np.isnan(find_variable(of_cql, "whether { v -> a }").of(of_cql).numbers[2])
     assert holds(of_cql, "v -> a").tolist() == [True, True, False]

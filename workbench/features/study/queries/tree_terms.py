@@ -52,6 +52,16 @@ class TreeTerms:
     def decide(self, test: r.FeatureTest) -> None:
         self.tests[test] = self._decided(test)
 
+    def check(self, request: r.Request) -> None:
+        """Find its mistakes and the `parts` that it reads, without going through the vocabulary."""
+        for clause in request.clauses:
+            for test in r.tests_of(clause):
+                if test.feature.name in ("form", "lemma"):
+                    self._passing(test, [])
+                else:
+                    self.decide(test)
+            self.add(clause)
+
     def add(self, clause: r.Clause) -> None:
         """Read what the clause needs besides its tests."""
         if isinstance(clause, r.Arc | r.Dominance):

@@ -9,6 +9,7 @@ from workbench.features.study.queries.grew import parse_request
 from workbench.features.study.queries.grew_text import is_tree_pattern
 from workbench.features.study.queries.query import pointing_into
 from workbench.features.study.queries.tree_matcher import ABSENT, holding, tree_terms
+from workbench.features.study.queries.tree_terms import TreeTerms
 from workbench.features.study.variables.variable import Kind, Values, Variable
 
 _WHETHER = re.compile(r"whether\s*\{(.*)\}", re.DOTALL)
@@ -31,7 +32,9 @@ def whether(hits: Hits, pattern: str) -> Variable:
     ends = {arc: (f"{arc} from{r.MAY_COINCIDE}", f"{arc} to{r.MAY_COINCIDE}") for arc in hits.arcs}
     with pointing_into(text):
         request = parse_request(text, hits.parts, ends)
-        reads = tuple(finish(tree_terms(hits.index, request)).parts)
+        checked = TreeTerms(hits.index)
+        checked.check(request)  # The window finds variables on its own thread, to list them.
+    reads = tuple(checked.parts)
     named = {word for clause in request.clauses for word in r.words_of(clause)}
 
     def of(hits: Hits) -> Values:
