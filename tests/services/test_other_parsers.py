@@ -1,10 +1,12 @@
 import random
+import zipfile
 from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 from workbench.cli import app
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.projection import projected
@@ -36,6 +38,14 @@ def conllu(*sentences, first_line=""):
         return f"{number}\t{word}\t{word.lower()}\t{upos}\t_\t_\t{head}\t{relation}\t_\t_\n"
 
     return first_line + "".join("".join(map(row, range(1, 99), own)) + "\n" for own in sentences)
+
+
+def filled_in(export):
+    """As a parser leaves it, with our marks untouched."""
+    rows = [line.split("\t") for line in export.splitlines()]
+    for row in (row for row in rows if row[0].isdigit()):
+        row[3], row[6:8] = "NOUN", ("0", "root") if row[0] == "1" else ("1", "dep")
+    return "\n".join(map("\t".join, rows))
 
 
 @pytest.fixture
@@ -124,13 +134,25 @@ def test_a_short_sentence_of_a_new_text_is_not_taken_for_one_of_the_projects(hyp
 
 def test_another_parser_does_not_get_the_credit_for_our_marks_in_an_export(hypertag):
     hypertag("import P a.brackets", a_brackets="[The {pump}] leaks.")
-    rows = [line.split("\t") for line in hypertag("export P --format conllu").splitlines()]
-    for row in (row for row in rows if row[0].isdigit()):
-        row[3], row[6:8] = "NOUN", ("0", "root") if row[0] == "1" else ("1", "dep")
-    parsed = "\n".join(map("\t".join, rows))
+    parsed = filled_in(hypertag("export P --format conllu"))
     hypertag("import P b.conllu --parsed Bad", b_conllu=parsed)
     [sentence], layers = stored()
     assert (sentence.annotation.subject, layers["Bad"][0].subject) == ((0, 2), None)
+
+
+def test_the_checked_start_of_an_export_that_a_parser_filled_in_is_parsed_too(hypertag):
+    spans = '[{"label": "verb", "span": [1, 2]}]'
+    hypertag("import P a.jsonl", a_jsonl=f'{{"words": ["Bells", "ring"], "spans": {spans}}}')
+    hypertag("import P b.txt", b_txt=TEXT)
+    before, _ = stored()
+    parsed = filled_in(hypertag("export P --format conllu"))
+    hypertag("import P c.conllu", c_conllu=parsed)
+    sentences, layers = stored()
+    assert sentences == before and all(layers["another parser"])
+    with zipfile.ZipFile("c.zip", "w") as archive:
+        archive.write("c.conllu")
+    with pytest.raises(WorkbenchError, match="import it as a file of its own"):
+        hypertag("import Q.hypertag c.zip")
 
 
 def test_a_layer_is_extended_chosen_kept_through_analyses_and_removed(hypertag):

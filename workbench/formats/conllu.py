@@ -29,13 +29,12 @@ from workbench.formats.conllu_source import (
     columns_of,
     comments_and_rows,
 )
-from workbench.formats.context import OUR_PARSER, UNANNOTATED, Context, excerpt
+from workbench.formats.context import OUR_PARSER, UNANNOTATED, UNNAMED_PARSER, Context, excerpt
 from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Chunk, NumberedLine, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
-_UNNAMED_PARSER = "another parser"
 _WARNING = "# hypertag_warning = "
 
 
@@ -102,7 +101,7 @@ def _is_read_by_marks(
     context.generator = generator_in(comments) or context.generator
     _, _, _, upos, _, _, heads, *_ = table
     if f"{KIND}={UNANNOTATED}" in first and "_" not in (*upos, *heads):
-        context.generator = context.generator or _UNNAMED_PARSER
+        context.generator = context.generator or UNNAMED_PARSER
     context.made_by(context.generator or (OUR_PARSER if is_ours else PERSON))
     said = context.choices.made_by
     is_by_another = said != PERSON and (context.generator or (said and not is_ours))

@@ -31,6 +31,7 @@ WordTags = Sequence[str | None]
 UNANNOTATED = "unannotated"
 MADE_BY = "made_by"
 OUR_PARSER = "Hypertag"
+UNNAMED_PARSER = "another parser"  # It has filled in the trees of an export.
 
 
 class Context:

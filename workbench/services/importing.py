@@ -2,10 +2,10 @@
 
 import itertools
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.processes import usable_cores
@@ -13,7 +13,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.combining import combined, contradict
 from workbench.corpus.projection import projected
 from workbench.corpus.sentence import Annotation, Sentence
-from workbench.formats.context import MADE_BY
+from workbench.formats.context import MADE_BY, UNNAMED_PARSER
 from workbench.formats.fields import as_stored
 from workbench.formats.inputs import PERSON, Input, in_language
 from workbench.formats.reading import as_problem, require_empty_treebank
@@ -57,22 +57,51 @@ class _Read(NamedTuple):
     attached: Sentence | None  # the project's sentence, with the parser's analysis
 
 
+class _ParsedThroughout(Exception):
+    """An export shows that a parser went over it only at its first unannotated sentence.
+
+    The checked sentences before that have the parser's trees too, so it must be read again.
+    """
+
+    def __init__(self, source: Input) -> None:
+        self.source = source
+
+
 class Import:
     """A preview or an import of the inputs, which are streamed and never all in memory."""
 
     def __init__(self, project: Project, inputs: Sequence[Input], jobs: int | None = None) -> None:
         """`jobs` is how many cores read the inputs, by default all. It changes no result."""
-        self.report = Report()
         self.added: range | None = None  # the new sentences' ids, once they are committed
-        self._project, self._inputs, self._jobs = project, inputs, jobs or usable_cores()
+        self._project, self._jobs = project, jobs or usable_cores()
+        self._begin(inputs)
+
+    def _begin(self, inputs: Sequence[Input]) -> None:
+        self.report, self._inputs = Report(), inputs
         self._words: set[int] = set()
-        self._finder = SentenceFinder(project)
+        self._finder = SentenceFinder(self._project)
         self._ids: dict[int, list[int]] = {}  # of the project's sentences, by identity
         self._met = Counter[int]()  # how often the present file has had each identity
         self._completions: dict[int, Annotation] = {}  # the files' analyses, by the id they add to
 
     def preview(self) -> Steps[Report]:
         """A file that cannot be read is reported, and stops nothing."""
+        return self._with_makers_known(self._preview)
+
+    def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
+        """Add every sentence that can be read or, on an error or a stop, none."""
+        return self._with_makers_known(lambda: self._run(duplicates))
+
+    def _with_makers_known(self, work: Callable[[], Steps[Report]]) -> Steps[Report]:
+        while True:
+            try:
+                return (yield from work())
+            except _ParsedThroughout as found:
+                source = found.source
+                parsed = replace(source, choices=replace(source.choices, made_by=UNNAMED_PARSER))
+                self._begin([parsed if each is source else each for each in self._inputs])
+
+    def _preview(self) -> Steps[Report]:
         documents = yield from self._index_project()
         with closing(read_inputs(self._inputs, self._project.tagset, self._jobs)) as inputs:
             for source, events in inputs:
@@ -85,8 +114,7 @@ class Import:
                     self.report.files[-1].refused = True
         return self.report
 
-    def run(self, duplicates: Duplicates = Duplicates.IMPORTED) -> Steps[Report]:
-        """Add every sentence that can be read or, on an error or a stop, none."""
+    def _run(self, duplicates: Duplicates) -> Steps[Report]:
         documents = yield from self._index_project()
         with (
             closing(read_inputs(self._inputs, self._project.tagset, self._jobs)) as inputs,
@@ -166,21 +194,34 @@ class Import:
         """The input's sentences. Its other events go into the report."""
         summary, titles, file, maker = FileReport(source), dict[str, None](), source, PERSON
         self.report.files.append(summary)
+        has_checked = False
         for event in events:
             if isinstance(event, Incoming):
                 said = source.choices.made_by or maker
+                has_checked |= said == PERSON and bool(event.sentence.kind)
                 yield _Given(file, event, said if event.sentence.kind else PERSON)
             elif isinstance(event, Opened):
                 file, maker, titles[FORMATS[event.format].title] = event.file, PERSON, None
-                summary.format = ", ".join(titles)
+                summary.format, has_checked = ", ".join(titles), False
             elif isinstance(event, Problem):
                 self.report.note(event)
             elif isinstance(event, WorkbenchError):
                 raise event
             elif event.choice == MADE_BY:
                 maker = event.taken
+                if maker == UNNAMED_PARSER and has_checked and not source.choices.made_by:
+                    self._read_again(source, file)
             else:
                 self.report.note_guess(event)
+
+    def _read_again(self, source: Input, file: Input) -> NoReturn:
+        is_piped = any(each.path is None and each.text is None for each in self._inputs)
+        if is_piped or file.name != source.name:
+            raise WorkbenchError(
+                f"{file.name}: a program has filled in the trees of this export; "
+                "import it as a file of its own, or say who made them with --parsed or --checked"
+            )
+        raise _ParsedThroughout(source)
 
     def _known_as(self, sentence: PackedSentence, wording: str, marks: int | None) -> str:
         """`IMPORTED` or `COMPLETED` if the project has the sentence, or else nothing.
