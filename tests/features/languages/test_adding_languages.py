@@ -73,6 +73,15 @@ def test_a_server_that_stalls_or_is_not_there_is_given_up(treebank_server, monke
         workbench.add_language("de")
 
 
+def test_the_setting_is_blamed_only_if_it_is_no_address(treebank_server, monkeypatch):
+    treebank_server.answers[GSD], treebank_server.missing_bytes = toy_archive(), 0.5
+    with pytest.raises(WorkbenchError, match="made no sense"):
+        workbench.add_language("de")
+    monkeypatch.setenv(download.ADDRESS_SETTING, "treebanks")
+    with pytest.raises(WorkbenchError, match="correct the setting"):
+        workbench.add_language("de")
+
+
 @pytest.mark.parametrize("step", ["Reading de_gsd", "Learning tags", "Storing"])
 def test_a_stop_at_any_step_leaves_the_earlier_model(
     step, treebank_server, add_toy_language, left_behind

@@ -102,9 +102,9 @@ def _cause(error: BaseException) -> str:
             return "no secure connection could be made"
         case exceptions.ConnectionError():
             return "the server cannot be reached"
-        case ValueError():
+        case exceptions.InvalidURL() | exceptions.MissingSchema() | exceptions.InvalidSchema():
             return f"that is no address; correct the setting {ADDRESS_SETTING}"
-        case exceptions.RequestException():
+        case exceptions.RequestException() | ValueError():  # as for a length that is no number
             return "the answer broke off, or made no sense"
         case OSError():
             return f"it cannot be stored: {error.strerror or error}"
