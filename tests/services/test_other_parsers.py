@@ -1,6 +1,7 @@
 import random
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -91,6 +92,13 @@ def test_a_file_that_names_its_generator_is_parsed_and_checked_work_comes_back_c
     hypertag("import Q.hypertag a.conllu --checked")
     hypertag("import R.hypertag b.conllu", b_conllu=hypertag("export Q.hypertag --format conllu"))
     assert hypertag('search R.hypertag [deprel="nsubj"]').count("\tchecked\t") == 2
+
+
+def test_an_export_of_release_2_with_a_cleared_sentence_is_still_a_persons(hypertag):
+    exported = Path(__file__).parents[1] / "fixtures" / "format-2-trees.conllu"
+    hypertag("import P a.conllu", a_conllu=exported.read_text("utf-8"))
+    sentences, layers = stored()
+    assert sentences[0].annotation.tree_checked and not layers
 
 
 def test_parses_attach_by_text_whatever_the_words_and_sentences(hypertag):

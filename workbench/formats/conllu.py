@@ -16,6 +16,7 @@ from workbench.formats.conllu_columns import DECLARATION, in_ten_columns, wide_l
 from workbench.formats.conllu_comments import (
     CommentWriter,
     generator_in,
+    has_our_id,
     read_comments,
     with_id_and_text,
 )
@@ -30,6 +31,7 @@ from workbench.formats.conllu_source import (
     comments_and_rows,
 )
 from workbench.formats.context import OUR_PARSER, UNANNOTATED, UNNAMED_PARSER, Context, excerpt
+from workbench.formats.fields import SENTENCE_ID
 from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
 from workbench.formats.records import Chunk, NumberedLine, Record
@@ -95,12 +97,13 @@ def _is_read_by_marks(
 ) -> bool:
     """Whether our marks hold the analysis. It also reports who made that.
 
-    Another parser fills in the columns of an export, and leaves our marks as they were.
+    Another parser fills in the columns of an export, and leaves our marks as they were. A
+    treebank's sentence whose annotation was cleared looks the same, but has an id of its own.
     """
     first, is_ours = table[MISC][0], are_our_parse(table[MISC][0])
     context.generator = generator_in(comments) or context.generator
     _, _, _, upos, _, _, heads, *_ = table
-    if f"{KIND}={UNANNOTATED}" in first and "_" not in (*upos, *heads):
+    if f"{KIND}={UNANNOTATED}" in first and "_" not in (*upos, *heads) and has_our_id(comments):
         context.generator = context.generator or UNNAMED_PARSER
     context.made_by(context.generator or (OUR_PARSER if is_ours else PERSON))
     said = context.choices.made_by
@@ -159,8 +162,8 @@ def _tag_by_xpos(
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
     writer = CommentWriter()
     for sentence, annotation, _ in records:
-        if sentence.has_checked_arcs:  # A tree under “unannotated” would be read as a parser's.
-            annotation = sentence.annotation
+        if sentence.has_checked_arcs and SENTENCE_ID not in sentence.metadata:
+            annotation = sentence.annotation  # As “unannotated”, its tree would seem a parser's.
         comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
         glossed = [row for row in rows if "Gloss=" in row]
         comments = writer.comments(sentence, comments + glossed, _is_from_conllu(sentence))

@@ -40,6 +40,11 @@ def generator_in(lines: Iterable[str]) -> str:
     return next((one_line(m[1] or "UDPipe") for m in map(_GENERATOR.match, lines) if m), "")
 
 
+def has_our_id(lines: Iterable[str]) -> bool:
+    """Whether an export gave the sentence its id, since it had none."""
+    return any(line.startswith(f"# {SENTENCE_ID} = {_OUR_ID}") for line in lines)
+
+
 def text_of(lines: Iterable[str]) -> str:
     return next((m[1].strip() for line in lines if (m := _TEXT.match(line))), "")
 
