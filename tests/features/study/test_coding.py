@@ -352,6 +352,17 @@ def test_a_workbook_gives_numbers_and_may_have_several_sheets(uncoded, tmp_path)
     assert values(uncoded.sift().kept, "grade") == ["01", "2.50", "", ""]
 
 
+def test_values_that_a_spreadsheet_would_take_for_formulas_or_blanks_come_back(uncoded, tmp_path):
+    project, signs = uncoded.project, ["+def", "-def", "-", "NA"]
+    save_column(project, CodedColumn.of("sign", [(sign, "") for sign in signs]))
+    for place, sign in zip(hit_places(uncoded.search("gave")), signs, strict=True):
+        set_code(project, [place], "sign", sign)
+    rows = list(csv.reader(sheet_texts(project, uncoded.sift().kept)))
+    set_code(project, hit_places(uncoded.search("gave")), "sign", "")
+    import_codes(project, saved(tmp_path, rows))
+    assert values(uncoded.sift().kept, "sign") == signs
+
+
 def test_a_sheet_discards_and_is_one_step_of_undo(coded, tmp_path):
     path = saved(tmp_path, filled_sheet(coded, ["thing", "", "", ""], discard=["", "X", "", "no"]))
     read = import_codes(coded.project, path, lists=coded.sift().lists)

@@ -233,6 +233,25 @@ def test_a_doubtful_model_is_fitted_with_a_caution(model):
     assert "“fiction”, “Fiction” of “x” are taken to be different" in spelled.cautions[0]
 
 
+def test_a_slip_in_the_outcome_or_in_the_groups_is_named(model, tmp_path):
+    def spelled(row):
+        return row["that"].title() if row["pause"] > 250 else row["that"]
+
+    with pytest.raises(WorkbenchError, match="“absent”, “Absent”, which differ only in case"):
+        model("x ~ length", x=spelled)
+    assert (
+        "of “x” are taken to be different" in model('x == "absent" ~ length', x=spelled).cautions[0]
+    )
+    slip = model("x ~ length", x=lambda row: 11 if row["pause"] > 345 else int(present(row)))
+    assert slip.cautions[0].startswith(
+        "Nearly two values: the model is linear only because x is “11”"
+    )
+    rows = (f"{n * 7 % 11},{n % 6}{'.0' if n > 30 else ''}" for n in range(60))
+    (path := tmp_path / "joined.csv").write_text("\n".join(["y,speaker", *rows]))
+    _, notes = finish(regress(Input("joined.csv", path), "y ~ (1|speaker)"))
+    assert notes == ["The values “1”, “1.0” of “speaker” are taken to be different groups."]
+
+
 def test_the_words_and_the_plot_give_the_same_effects_as_the_table(model):
     fit = model("that ~ length * pronoun" + CROSSED)
     assert wording.summary(fit.design).endswith("The reference level is “no” for pronoun.")

@@ -1,7 +1,6 @@
 """What keeps a model from being fitted, and what should be known before it is believed."""
 
 import itertools
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,13 +8,19 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.wording import counted, some_of
-from workbench.features.study.regression.design import FEWEST_CASES, Design, combinations
+from workbench.features.study.regression.design import (
+    FEWEST_CASES,
+    Design,
+    alike_but_for_case,
+    combinations,
+)
 from workbench.features.study.regression.formula import Term
 from workbench.services.numbers import written
 
 _FEWEST_EACH, _ADVISED_EACH = 2, 10  # cases for each coefficient
 _ADVISED_GROUPS = 5
 _MOST_INFLATION = 10
+_MOST_STRAYS = 0.05  # the share of an outcome's values, beside its two commonest, that may be slips
 _EXACT = 1e-7  # the share of a column that other columns leave unexplained, as in R's `qr`
 
 
@@ -59,11 +64,25 @@ def cautions(design: Design) -> Iterator[str]:
                 f"Rare values: “{factor.name}” is {some_of(rare)} in fewer than {FEWEST_CASES} "
                 "cases, which say little. A value may be mistyped, or better merged with another."
             )
-        spellings = defaultdict[str, list[str]](list)
-        for level in own.values:
-            spellings[level.casefold()].append(level)
-        if alike := next((each for each in spellings.values() if len(each) > 1), None):
-            yield f"The values {some_of(alike)} of “{factor.name}” are taken to be different."
+    levels = {factor.name: design.predictors[factor].values for factor in design.references}
+    levels[design.formula.outcome.name] = [design.modelled or "", *design.others]
+    for name, own in levels.items():
+        if alike := alike_but_for_case(own):
+            yield f"The values {some_of(alike)} of “{name}” are taken to be different."
+    if not (design.is_logistic or design.formula.outcome.transform):
+        yield from _nearly_two_values(design)
+
+
+def _nearly_two_values(design: Design) -> Iterator[str]:
+    """One slip of the hand, or a code for “missing”, makes an outcome of 0 and 1 a number."""
+    values, counts = np.unique(design.outcome, return_counts=True)
+    strays = np.argsort(-counts, kind="stable")[2:]
+    if 0 < (count := int(counts[strays].sum())) <= _MOST_STRAYS * design.cases:
+        yield (
+            f"Nearly two values: the model is linear only because {design.formula.outcome.title} "
+            f"is {some_of([written(value) for value in values[strays].tolist()])} in "
+            f"{counted(count, 'case')}. If that is a slip, correct it, and the model is logistic."
+        )
 
 
 def _information(design: Design) -> tuple[int, str]:

@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -136,6 +137,14 @@ def levels_of(values: Values) -> list[str]:
     return present if values.is_ordered else sorted(present, key=alphabetical("en"))
 
 
+def alike_but_for_case(levels: Sequence[str]) -> list[str]:
+    """The first few that differ only in letter case, if any do."""
+    spellings = defaultdict[str, list[str]](list)
+    for level in levels:
+        spellings[level.casefold()].append(level)
+    return next((each for each in spellings.values() if len(each) > 1), [])
+
+
 def combinations(columns: Sequence[Values]) -> Ints:
     """A number for each case, from 0, which is the same where all its values are."""
     codes = np.column_stack([column.codes for column in columns])
@@ -151,6 +160,11 @@ def _outcome(factor: Factor, values: Values) -> tuple[Floats, str | None, list[s
     if factor.transform in (Transform.LOG, Transform.SCALE):
         raise _needs_numbers(factor, levels)
     if factor.level is None and len(levels) > 2:
+        if len({level.casefold() for level in levels}) == 2:
+            raise WorkbenchError(
+                f"the outcome “{factor.name}” has the values {some_of(alike_but_for_case(levels))}"
+                ", which differ only in case; spell them alike"
+            )
         raise WorkbenchError(
             f"the outcome “{factor.name}” has {len(levels):,} values ({some_of(levels, 5)}), but "
             f"needs two, or numbers; to model one against the rest, begin the formula with "

@@ -10,7 +10,7 @@ import numpy as np
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted, shortened, some_of
-from workbench.features.study.regression.design import make_design
+from workbench.features.study.regression.design import alike_but_for_case, make_design
 from workbench.features.study.regression.fitting import Fit, fit
 from workbench.features.study.regression.formula import Formula, Transform, parse_formula
 from workbench.features.study.variables.variable import Values
@@ -123,11 +123,12 @@ def _column(
     name: str, place: int, rows: Sequence[TableRow], formula: Formula, notes: list[str]
 ) -> Values:
     cells = (row.cell(place) for row in rows)
-    texts = Coded.of(NO_VALUE if cell in _MISSING else cell for cell in cells)
     uses = [factor for factor in (formula.outcome, *formula.predictors) if factor.name == name]
+    texts = Coded.of(NO_VALUE if cell in _MISSING else cell for cell in cells)
+    if not uses:
+        return _groups(name, texts, notes)
     is_measured = any(own.transform != Transform.FACTOR and own.level is None for own in uses)
-    # Groups are only named, so 1.1 is not 1.10.
-    if not uses or (amounts := read_numbers(texts.values)) is None:
+    if (amounts := read_numbers(texts.values)) is None:
         if is_measured:
             _refuse_misread_numbers(name, texts, rows)
         return Values.of_categories(texts)
@@ -137,6 +138,16 @@ def _column(
             "If it is a decimal comma, write a point."
         )
     return Values.of_numbers(amounts[texts.codes])
+
+
+def _groups(name: str, texts: Coded, notes: list[str]) -> Values:
+    """Groups are only named, so 1.1 is not 1.10, and “a” is not “A”."""
+    # A table that was joined from two programs' files may have a speaker as both 3 and 3.0.
+    known = set(texts.values)
+    twice = ([v[:-2], v] for v in texts.values if v.endswith(".0") and v[:-2] in known)
+    if alike := alike_but_for_case(texts.values) or next(twice, []):
+        notes.append(f"The values {some_of(alike)} of “{name}” are taken to be different groups.")
+    return Values.of_categories(texts)
 
 
 def _refuse_misread_numbers(name: str, texts: Coded, rows: Sequence[TableRow]) -> None:
