@@ -70,6 +70,8 @@ OF_PATTERNS = {
     "complement clauses": (CLAUSE, RATE),
     "share of pronoun objects": (OBJECT, "O.pronoun"),
     "share of adverbs first": (ADVERB, "order(V, A)"),
+    "appositions": ("pattern { N -[appos]-> A }", RATE),
+    "distance between conjuncts": ("pattern { A -[conj]-> B }", "distance(A, B)"),
     "distance to the subject": (SUBJECT, "distance(V, S)"),
 }
 OF_GROUPS = {
@@ -80,6 +82,21 @@ OF_GROUPS = {
     "adverbs by order": (ADVERB, RATE, "order(V, A)"),
     "distance by pronoun": (SUBJECT, "distance(V, S)", "S.pronoun"),
 }
+
+HELD_OUT = {
+    "clauses on a noun": ("pattern { V -[acl]-> C }", RATE),
+    "compounds": ("pattern { N -[compound]-> M }", RATE),
+    "copulas": ("pattern { P -[cop]-> C }", RATE),
+    "parataxis": ("pattern { V -[parataxis]-> C }", RATE),
+    "expletives": ("pattern { V -[expl]-> E }", RATE),
+    "possessives by part": ("pattern { N -[nmod:poss]-> P }", RATE, "part"),
+    "length of relative clauses": ("pattern { N -[acl:relcl]-> V }", "V.length"),
+    "length of conjuncts by part": ("pattern { A -[conj]-> B }", "B.length", "part"),
+    "distance to an oblique": ("pattern { V -[obl]-> O }", "distance(V, O)"),
+    "share of pronoun obliques": ("pattern { V -[obl]-> O }", "O.pronoun"),
+    "pronoun subjects by part": (SUBJECT, "S.pronoun", "part"),
+}
+"""No constant of the method was chosen on these."""
 
 
 @dataclass(frozen=True)
@@ -214,8 +231,8 @@ def main() -> None:
             runs = [
                 Simulation(*own, earlier, size, asked.draws, asked.seed) for own in indexes.items()
             ]
-            old, *new = (_tabulate(runs, cases) for cases in (OF_RELEASE_2, OF_PATTERNS, OF_GROUPS))
-            every = [*old, *new[0], *new[1]]
+            old = _tabulate(runs, OF_RELEASE_2)
+            every = [*old, *_tabulate(runs, OF_PATTERNS | OF_GROUPS | HELD_OUT)]
             coverage = [own.coverage for own in every]
             report(f"Lowest coverage of {len(every)} cases", min(coverage), "%", at_least=93)
             report("Median coverage", float(np.median(coverage)), "%")

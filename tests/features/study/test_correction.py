@@ -26,6 +26,7 @@ from workbench.features.study.statistics.correction import (
     correct,
     draw_sample,
     extend_sample,
+    sample_weights,
 )
 from workbench.features.study.statistics.group_figures import CORRECTED, group_figure
 from workbench.features.study.statistics.group_views import (
@@ -275,11 +276,29 @@ def trees(make_corpus):
 
 
 def test_the_sample_is_spread_over_the_groups_and_leans_to_doubtful_hits(trees):
-    drawn = Sampler(trees, "pattern { V -[obj]-> O }").draw()[:60]
+    sampler = Sampler(trees, "pattern { V -[obj]-> O }")
+    drawn = sampler.draw()[:60]
     assert np.count_nonzero(drawn >= 540) >= 20
     clauses, murmurs, unsure = (np.count_nonzero(np.isin(drawn % 4, k)) for k in (0, (1, 3), 2))
     assert murmurs <= 15 < clauses + unsure
-    assert unsure > 1.5 * clauses
+    weights = sampler.correction.checks.lottery.weights
+    assert weights[2] > 1.5 * weights[0]
+
+
+def test_a_sample_leans_to_long_arcs_without_probabilities_and_to_far_values(make_corpus):
+    words, relations = ("we", "mend", "old", "pumps"), ("nsubj", "root", "dep", "obj")
+    near, far = (tree(words, (1, ROOT, governor, 1), relations) for governor in (1, 0))
+    long = tree(words, (1, ROOT, 3, 1), relations)
+    parses, corpus = [near, far] * 20 + [long], make_corpus()
+    ids = corpus.add(*(Sentence(words) for _ in parses))
+    finish(corpus.project.parses.add("toy", {}, zip(ids, parses, strict=True)))
+
+    def weights(**settings):
+        comparison = Sampler(corpus, "pattern { V -[obj]-> O }", **settings).comparison
+        return finish(sample_weights(corpus.project, comparison, comparison.hits))
+
+    assert weights()[1] > weights()[0] == pytest.approx(weights()[-1])
+    assert weights(measure="O.length")[-1] > 2 * weights(measure="O.length")[0]
 
 
 def test_a_sample_is_fitted_to_other_groups_only_until_its_first_answer(trees):

@@ -100,6 +100,15 @@ def test_a_difference_is_covered_when_the_parser_takes_one_group_for_the_other()
     assert 0.93 <= covered / 500 < 0.99
 
 
+def test_hits_that_come_in_bunches_leave_more_room_for_missed_ones():
+    def reach(counts):
+        [draw] = draws(np.ones(SIZE), 100, 1)
+        return corrected_mean(Tally(rate(counts), TOKENS), draw, rate(counts)[draw.checked]).reach
+
+    places = np.arange(SIZE)
+    assert reach(5 * (places % 50 == 0))[1] > 2 * reach(places % 10 == 0)[1]
+
+
 def test_spreading_gives_each_group_its_share_and_leaves_the_rest_alone():
     groups = np.array([0] * 500 + [1] * 50 + [NO_GROUP] * 50)
     weights = spread(np.ones(SIZE), FRAME, groups, np.ones(2))

@@ -185,7 +185,8 @@ def sample_weights(project: Project, comparison: Comparison, parsed: Hits) -> St
     measure, levels = comparison.measure, comparison.levels
     frame = parsed.scope & ~comparison.hits.index.checked(_parts(comparison))
     doubts = yield from read_doubts(project, parsed.index)
-    weights = leanings(parsed, doubts, frame, not (measure.is_rate or measure.is_share))
+    sizes = None if measure.is_rate or measure.is_share else measure.of(parsed)
+    weights = leanings(parsed, doubts, frame, sizes)
     contrast = comparison.contrast
     pair = [contrast.first.level, contrast.second.level] if contrast else []
     is_chosen = bool(pair) and pair[1] in levels

@@ -18,10 +18,11 @@ FEWEST_CHECKED = 20
 FEWEST_IN_A_GROUP = 8
 # A sample that meets no error must not claim certainty, so parts of an error are added to those
 # that it has met. All these numbers were chosen by simulation (`benchmarks/study_correction.py`).
-_UNSEEN_MISS, _UNSEEN_FALSE_HIT = 0.5, 0.1  # The sample leans to hits, so it meets the false ones.
+_UNSEEN_MISS, _UNSEEN_FALSE_HIT = 0.5, 0.2  # The sample leans to hits, so it meets the false ones.
 _MORE_IF_NONE_SEEN = 0.7  # of a false hit. It fades as errors are seen.
 _MORE_IF_MOST_SEEN = 3.0  # of a miss. Once the likely sentences are checked, a surprise decides.
-_SKEW, _FOR_EACH_SURPLUS = 0.35, 0.15  # See `_reach`.
+_BEYOND_THE_KNOWN = 1.5  # times a squared distance from the mean: an error may exceed the hits'.
+_SKEW, _FOR_EACH_SURPLUS = 0.25, 0.15  # See `_reach`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,11 +156,15 @@ def _unseen_variances(
     missed = misses * _average(variances, tally.tokens[own])
     sizes, totals = tally.parsed[own].T
     if tally.values is None:
-        return false_hits * _average(variances, totals), missed
+        # Hits that come in bunches, as the members of a list do, are missed in bunches.
+        dispersion = max(totals.var() / totals.mean(), 1) if totals.any() else 1
+        return false_hits * _average(variances, totals), missed * dispersion
     values, counts = tally.distinct
     low, high = (_heavy(np.maximum(sign * (values - mean), 0), counts) for sign in (-1, 1))
     if not (low or high):  # No hit is known to differ from the others.
         return missed, missed
+    if not tally.is_share:
+        low, high = _BEYOND_THE_KNOWN * low, _BEYOND_THE_KNOWN * high
     # The mean is too high if a low hit is missed or a high one is false, and the other way round.
     false_low, false_high = (
         false_hits * _average(variances, np.maximum(sign * (totals - mean * sizes), 0))

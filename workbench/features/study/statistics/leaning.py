@@ -19,12 +19,14 @@ NO_GROUP = -1
 _LEAST_RISK = 0.05  # beside the mean risk, in a sentence of the mean length
 _POWER = 0.45  # The square root of a risk would be best if the risk were no guess.
 _PRIOR_TOKENS, _PRIOR_HITS = 3, 5  # which keep a rare word's rate near that of its kind
+_BY_LENGTH = 0.4  # The power of its length with which a sentence's errors come in bunches.
+_DOUBTFUL_ARC, _DOUBTFUL_SENTENCE = 8, 20  # lengths at which a guessed doubt is a half
 _BATCH = 5_000
 
 
 @dataclass(frozen=True, eq=False)
 class Doubts:
-    """The parser's probabilities that it is wrong. Where it gives none, all are alike."""
+    """The parser's probabilities that it is wrong. They are NaN where it gives none."""
 
     arcs: Floats  # at each position
     subjects: Floats  # of each sentence's main subject
@@ -51,15 +53,19 @@ def read_doubts(project: Project, index: Index) -> Steps[Doubts]:
     return doubts
 
 
-def leanings(parsed: Hits, doubts: Doubts, frame: Mask, of_sizes: bool = False) -> Floats:
-    """A weight for each sentence. `of_sizes` is for a mean of numbers, such as a length.
+def leanings(parsed: Hits, doubts: Doubts, frame: Mask, sizes: Floats | None = None) -> Floats:
+    """A weight for each sentence. `sizes` are the hits' numbers, if their mean is sought.
 
     The signs of an error, and their shares, were chosen on the English dev treebanks.
     """
     index = parsed.index
     lengths = np.maximum(index.lengths, 1).astype(np.float64)
-    of_subject = _filled(doubts.subjects)
-    of_arc = _filled(doubts.arcs) * (index.words > 0)
+    positions = np.arange(len(index.words))
+    governors = index.governors(positions)
+    # Any parser errs most in long sentences and on long arcs. A root counts as a short arc.
+    reaches = np.where(governors < 0, 3, np.abs(governors - positions))
+    of_subject = _filled(doubts.subjects, lengths / (lengths + _DOUBTFUL_SENTENCE))
+    of_arc = _filled(doubts.arcs, reaches / (reaches + _DOUBTFUL_ARC)) * (index.words > 0)
     counts = np.bincount(parsed.sentences, minlength=len(lengths))
     covered, begins = parsed.words_covered(), np.zeros(len(index.words))
     begins[parsed.starts] = 1
@@ -80,8 +86,13 @@ def leanings(parsed: Hits, doubts: Doubts, frame: Mask, of_sizes: bool = False) 
         (0.1, _by_sentence(index, surprise)),  # The parser may be sure, and still wrong.
         (0.05, counts + expected),
     )
-    stakes = lengths if of_sizes else 1.0  # A long sentence has room for a large error.
+    # A long sentence also has room for a large error in a number.
+    stakes = lengths ** (_BY_LENGTH if sizes is None else 1 + _BY_LENGTH)
     risks = sum(share * _relative(sign * stakes, frame) for share, sign in signs)
+    if sizes is not None and (known := ~np.isnan(sizes)).any():
+        # One hit that lies far from the mean moves it much, if that hit is wrong.
+        squares = (sizes[known] - sizes[known].mean()) ** 2
+        risks += 0.15 * _relative(np.bincount(parsed.sentences[known], squares, len(frame)), frame)
     return (risks + _LEAST_RISK * (0.2 + 0.8 * _relative(lengths, frame))) ** _POWER
 
 
@@ -131,6 +142,9 @@ def _relative(numbers: Floats, frame: Mask) -> Floats:
     return numbers / numbers[frame].mean() if numbers[frame].any() else np.zeros(len(numbers))
 
 
-def _filled(doubts: Floats) -> Floats:
-    known = ~np.isnan(doubts)
-    return np.where(known, doubts.clip(0, 1), doubts[known].mean() if known.any() else 1.0)
+def _filled(doubts: Floats, guesses: Floats) -> Floats:
+    """The guesses stand in for a parser that gives no probabilities, or always the same."""
+    known = doubts[~np.isnan(doubts)]
+    if not len(known) or not np.ptp(known):
+        return guesses
+    return np.nan_to_num(doubts.clip(0, 1), nan=known.mean())
