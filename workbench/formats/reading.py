@@ -116,6 +116,15 @@ def tables_of(source: Input, warn: Warn) -> dict[str, list[TableRow]]:
     return tables
 
 
+def whole_tables_of(source: Input) -> tuple[dict[str, list[TableRow]], list[Problem]]:
+    """The sheets and any warnings. A table of which a part was lost is refused."""
+    problems: list[Problem] = []
+    sheets = tables_of(source, problems.append)
+    if lost := next((problem for problem in problems if problem.lost), None):
+        raise WorkbenchError(f"{lost}, so the table cannot be read")
+    return sheets, problems
+
+
 @contextlib.contextmanager
 def _opened(source: Input) -> Iterator[IO[bytes]]:
     try:

@@ -21,7 +21,7 @@ from workbench.features.study.join_keys import (
 )
 from workbench.formats.fields import as_stored, names_documents
 from workbench.formats.inputs import GUESS_ALL, Choices, Input
-from workbench.formats.reading import tables_of
+from workbench.formats.reading import whole_tables_of
 from workbench.formats.records import Problem
 from workbench.formats.tables.rows import TableRow
 from workbench.languages import get_language
@@ -86,10 +86,7 @@ def join_table(project: Project, path: Path, choices: Choices = GUESS_ALL, key: 
     An empty cell leaves the field as it is. It is one step of undo.
     """
     source = Input(str(path), path, choices=choices, language=get_language(project.language))
-    problems: list[Problem] = []
-    sheets = tables_of(source, problems.append)
-    if lost := next((problem for problem in problems if problem.lost), None):
-        raise WorkbenchError(f"{lost}, so the table cannot be read")
+    sheets, problems = whole_tables_of(source)
     fields = Fields(project)
     keys = _keys(path, sheets, _finders(project, fields))
     chosen, other_sheets = _choose(path, keys, as_stored(key), fields)

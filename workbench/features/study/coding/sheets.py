@@ -18,8 +18,7 @@ from workbench.features.study.coding.edits import MANY, set_discarded
 from workbench.features.study.coding.places import ID_COLUMN, homes, place_in_id
 from workbench.formats.fields import as_stored
 from workbench.formats.inputs import GUESS_ALL, Choices, Input
-from workbench.formats.reading import tables_of
-from workbench.formats.records import Problem
+from workbench.formats.reading import whole_tables_of
 from workbench.formats.tables.rows import TableRow
 from workbench.languages import get_language
 from workbench.services.numbers import read_number
@@ -82,10 +81,7 @@ def import_codes(
     if coder and not (coder := as_stored(coder)):
         raise WorkbenchError("give the second coder a name")
     source = Input(str(path), path, choices=choices, language=get_language(project.language))
-    problems: list[Problem] = []
-    sheets = tables_of(source, problems.append)
-    if lost := next((problem for problem in problems if problem.lost), None):
-        raise WorkbenchError(f"{lost}, so the table cannot be read")
+    sheets, problems = whole_tables_of(source)
     cells = _without_repeats(path, list(_cells(path, sheets, coded_columns(project))))
     if not cells:
         raise WorkbenchError(f"{path}: no row has a code yet")

@@ -66,8 +66,8 @@ def cautions(design: Design) -> Iterator[str]:
             )
     levels = {factor.name: design.predictors[factor].values for factor in design.references}
     levels[design.formula.outcome.name] = [design.modelled or "", *design.others]
-    for name, own in levels.items():
-        if alike := alike_but_for_case(own):
+    for name, spellings in levels.items():
+        if alike := alike_but_for_case(spellings):
             yield f"The values {some_of(alike)} of “{name}” are taken to be different."
     if not (design.is_logistic or design.formula.outcome.transform):
         yield from _nearly_two_values(design)

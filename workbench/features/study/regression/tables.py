@@ -15,8 +15,7 @@ from workbench.features.study.regression.fitting import Fit, fit
 from workbench.features.study.regression.formula import Formula, Transform, parse_formula
 from workbench.features.study.variables.variable import Values
 from workbench.formats.inputs import Input
-from workbench.formats.reading import tables_of
-from workbench.formats.records import Problem
+from workbench.formats.reading import whole_tables_of
 from workbench.formats.tables.rows import TableRow, line_cells
 from workbench.services.fields import NO_VALUE, Coded
 from workbench.services.numbers import not_numbers, read_numbers
@@ -30,11 +29,9 @@ _TITLE_ROWS = 30
 
 def regress(source: Input, text: str) -> Steps[tuple[Fit, list[str]]]:
     """The model of a formula, and warnings about how the table was read."""
-    formula, problems = parse_formula(text), list[Problem]()
+    formula = parse_formula(text)
     yield Progress("Reading the table")
-    sheets = tables_of(source, problems.append)
-    if lost := next((problem for problem in problems if problem.lost), None):
-        raise WorkbenchError(f"{lost}, so the table cannot be read")
+    sheets, problems = whole_tables_of(source)
     notes = list(map(str, problems))
     try:
         places, rows = _table(sheets, formula.names)

@@ -88,11 +88,12 @@ def leanings(parsed: Hits, doubts: Doubts, frame: Mask, sizes: Floats | None = N
     )
     # A long sentence also has room for a large error in a number.
     stakes = lengths ** (_BY_LENGTH if sizes is None else 1 + _BY_LENGTH)
-    risks = sum(share * _relative(sign * stakes, frame) for share, sign in signs)
+    risks = np.sum([share * _relative(sign * stakes, frame) for share, sign in signs], axis=0)
     if sizes is not None and (known := ~np.isnan(sizes)).any():
         # One hit that lies far from the mean moves it much, if that hit is wrong.
         squares = (sizes[known] - sizes[known].mean()) ** 2
-        risks += 0.15 * _relative(np.bincount(parsed.sentences[known], squares, len(frame)), frame)
+        leverage = np.bincount(parsed.sentences[known], squares, len(frame)).astype(np.float64)
+        risks += 0.15 * _relative(leverage, frame)
     return (risks + _LEAST_RISK * (0.2 + 0.8 * _relative(lengths, frame))) ** _POWER
 
 
