@@ -1,5 +1,6 @@
 """The frame of every dialog: a heading, a body, a notice, and buttons to go ahead or cancel."""
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from workbench.ui.widgets.cards import Notice
@@ -23,6 +24,14 @@ class Dialog(QDialog):
         with self.notice.catching():
             self.apply()
             self.accept()
+
+    def event(self, event: QEvent) -> bool:
+        """It grows to hold a notice of several lines, for which Qt would squeeze the fields."""
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            needed = layout.totalMinimumHeightForWidth(self.width())
+            if self.isVisible() and needed > self.height():
+                self.resize(self.width(), needed)
+        return super().event(event)
 
     def lay_out(self, body: QLayout, verb: str, *extras: QWidget, cancel: str = "Cancel") -> None:
         """`verb` names the main button. The notice goes under the body, unless the body has it."""
