@@ -98,6 +98,10 @@ def test_lines_are_coded_and_discarded_key_by_key(coding, press, settle, screens
     for key, row in ("End", 31), ("Home", 0):
         press(key)
         assert lines.selected_rows.tolist() == [row]
+    press(
+        "End", "Backspace", "H"
+    )  # After the last line, it goes round to the first without a code.
+    assert lines.current == 1
 
 
 def test_columns_are_changed_and_many_lines_are_coded_at_once(coding, press, settle, monkeypatch):
@@ -213,6 +217,17 @@ def test_a_sample_goes_to_a_second_coder_and_comes_back(
     assert values(coding) == ["human", "thing", "thing", "thing"]
 
 
+def test_the_sheet_has_the_variables_of_the_study(coding, pick_files, settle, tmp_path):
+    coding.variables.definitions = (Definition("verb", "V.lemma"),)
+    coding.variables.changed.emit()
+    settle()
+    pick_files(path := tmp_path / "codes.csv")
+    coding.lines.files.export_action.trigger()
+    settle()
+    rows = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert [row["verb"] for row in rows] == values(coding, "V.lemma")
+
+
 def test_variables_are_columns_and_the_context_is_beside_the_lines(study, settle, qtbot):
     study.variables.definitions = (Definition("verb", "V.lemma"),)
     study.variables.changed.emit()
@@ -252,3 +267,6 @@ def test_all_hits_go_to_annotate_and_open_on_their_words(study, press, settle):
         assert view.shown.lit == {positions[row] - start for positions in hits.parts.values()}
         press("PgDown")
         settle()
+    press("Ctrl+5")
+    settle()
+    assert study.lines.list.hasFocus() and "object" not in study.lines.context.legend.text()

@@ -1,5 +1,6 @@
 """The commands that take codes out to a spreadsheet and bring them back."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +11,8 @@ from workbench.features.study.coding.sifting import Sifted
 from workbench.formats.inputs import Choices
 from workbench.reporting.figures import Table
 from workbench.store.schema import OWN
-from workbench.ui.panel import Panel
 from workbench.ui.study.coding_dialogs import AgreementDialog, CoderDialog, LostDialog, SheetDialog
+from workbench.ui.study.result_panel import ResultPanel
 from workbench.ui.study.study_coding import StudyCoding
 from workbench.ui.widgets.controls import action
 from workbench.ui.widgets.file_dialogs import ask_to_open, ask_to_save
@@ -20,7 +21,7 @@ _TABLES = {"Tables": ".csv .tsv .txt .xlsx .xlsm .xls .ods"}
 
 
 class CodingFiles:
-    def __init__(self, panel: Panel, coding: StudyCoding) -> None:
+    def __init__(self, panel: ResultPanel, coding: StudyCoding) -> None:
         self._panel, self._project, self._coding = panel, panel.project, coding
         self._writing, self._listing = panel.worker("Exporting the hits"), panel.worker()
         self._reading = panel.worker("Importing codes")
@@ -45,7 +46,10 @@ class CodingFiles:
         return self._coding.result.sifted
 
     def _export(self, blind: bool = False) -> None:
+        """A second coder is not shown the study's variables, which include its outcome."""
         hits, name = self._sifted.kept, "second coder" if blind else "codes"
+        if not blind and self._panel.hits is not None:
+            hits = replace(hits, variables=self._panel.hits.variables)
         if path := ask_to_save(self._panel, "Export for coding", {"CSV": ".csv"}, name):
             self._writing.run(
                 partial(save_sheet, path, self._project, hits, blind),

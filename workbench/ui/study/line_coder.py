@@ -147,10 +147,8 @@ class LineCoder(QObject):
             if change := self._project.history.to_undo:
                 self._made_at[id(change)] = change, here
             if moves_on and codes is self._list.codes:
-                following = (
-                    codes.next_to_code(here, column.name) if column and is_first_pass else None
-                )
-                self._list.go_to(following or _after(here, rows, self._list.count))
+                row = codes.next_to_code(here, column.name) if column and is_first_pass else None
+                self._list.go_to(_after(here, rows, self._list.count) if row is None else row)
 
         self._panel.notice.clear()
         if len(rows) > MANY:
@@ -161,10 +159,8 @@ class LineCoder(QObject):
             done()
 
     def _go_to_next(self) -> None:
-        """At the end it goes round to the start."""
         if (codes := self._list.codes) and (column := self.column):
-            row = codes.next_to_code(self._list.current or 0, column.name)
-            if (row := row or codes.next_to_code(-1, column.name)) is None:
+            if (row := codes.next_to_code(self._list.current or 0, column.name)) is None:
                 self._panel.session.say(f"Every line is coded for {column.name}")
             else:
                 self._list.go_to(row)

@@ -128,9 +128,13 @@ class LinesPanel(ResultPanel):
 
     @property
     def _labels(self) -> tuple[str, ...]:
-        """The labels that the user works on, and those that the query reads."""
-        read = labels_among(self.hits.reads) if self.hits is not None else ()
-        return tuple(dict.fromkeys((*theme().labels_shown, *read)))
+        """The labels that the query reads, and those that the user works on.
+
+        The latter are left out under a tree pattern, whose named words have the same colours.
+        """
+        reads = self.hits.reads if self.hits is not None else frozenset()
+        worked_on = () if PART_OF["relations"] in reads else theme().labels_shown
+        return tuple(dict.fromkeys((*worked_on, *labels_among(reads))))
 
     def _is_drawn(self, span: LabelledSpan) -> bool:
         return span.label in self._labels or span.is_main_subject

@@ -41,6 +41,7 @@ class QueryBox(QPlainTextEdit):
         self.setPlaceholderText(_PROMPT)
         self.setAccessibleName(_PROMPT)
         self.setTabChangesFocus(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(2)
         self._source: Completer | None = None
         self._most_lines = _FOLDED_LINES

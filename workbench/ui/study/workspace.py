@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QFocusEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from workbench.core.steps import Steps
@@ -116,6 +116,13 @@ class StudyWorkspace(Workspace):
     def refresh(self) -> None:
         self._searcher.update()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Back from correcting a line, the next key must code a line and not change the query."""
+        if self.hits is None:
+            super().focusInEvent(event)
+        else:
+            self._focus_results()
+
     def commands(self) -> Sequence[QAction | None]:
         documents = self.documents
         return [
@@ -171,7 +178,8 @@ class StudyWorkspace(Workspace):
         self.example.results_wanted.connect(self._focus_results)
         self.example.closed.connect(self._focus_query)
         self._searcher.indexed.connect(self.shelf.show_index)
-        self.studies.study_chosen.connect(self.open_study)
+        self.studies.study_chosen.connect(self._open_saved)
+        self.tabs.tabBarClicked.connect(self._leave_query_for)
         self._searcher.indexed.connect(self.documents.show_index)
         self._searcher.found.connect(self._show)
         self.lines.coding.done.connect(self._show_kept)
@@ -271,6 +279,16 @@ class StudyWorkspace(Workspace):
         shown = self.tabs.currentWidget()
         first = self.shelf if self.shelf.isVisible() else self.lines
         (first if shown is self._first_tab else shown).setFocus()
+
+    def _leave_query_for(self, tab: int) -> None:
+        if tab >= 0 and self.query.hasFocus():
+            self.tabs.setCurrentIndex(tab)
+            self._focus_results()
+
+    def _open_saved(self, study: Study) -> None:
+        self.open_study(study)
+        shown = self.tabs.currentWidget()
+        self._opening_tab = shown if isinstance(shown, ResultPanel) else self.lines
 
     def _open_shelf(self) -> None:
         self.example.hide()

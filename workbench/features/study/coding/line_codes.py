@@ -1,5 +1,6 @@
 """The codes of a list of lines, read from the project as each is wanted, so never out of date."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -44,8 +45,11 @@ class LineCodes:
         return hit_places(self.hits[rows])
 
     def next_to_code(self, row: int, column: str) -> int | None:
-        """The first line after `row` that is neither coded in the column nor discarded."""
-        later = range(row + 1, len(self.hits))
+        """The next line that is neither coded in the column nor discarded.
+
+        At the end it goes round to the start.
+        """
+        later = itertools.chain(range(row + 1, len(self.hits)), range(row + 1))
         return next((n for n in later if not (self[n].discarded or column in self[n].values)), None)
 
     def _read(self, page: int) -> list[LineCode]:
