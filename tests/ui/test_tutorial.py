@@ -60,7 +60,7 @@ def test_the_tutorial_goes_from_question_to_figure(
     while not page.count.text().startswith("Sentence 21 "):
         press({Asking.HIT: "Y", Asking.VALUE: "Return", Asking.MISSED: "N"}[page.question.asking])
     keys("Esc")
-    assert "Corrected length in words" in study.compare.corrected.text()
+    assert "Corrected for the parser" in study.compare.corrected.text()
 
     pick_files(tmp_path / "figure.pdf")
     study.compare.plot.export_action.trigger()

@@ -9,6 +9,11 @@ def some_of(names: Sequence[str], most: int = 3) -> str:
     return ", ".join(f"“{name}”" for name in names[:most]) + more
 
 
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """As in “a, b and c”."""
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
 def counted(count: int, noun: str = "sentence") -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -6,7 +6,7 @@ own bookkeeping, such as how sure an earlier decision was.
 
 from collections.abc import Sequence
 
-from workbench.core.wording import with_article
+from workbench.core.wording import listed, with_article
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.tokens import has_letter_or_digit
 
@@ -147,8 +147,7 @@ def word_class(tagset: Tagset, tag: str, word: str) -> str:
 
 def landmarks_in_words(landmarks: Sequence[str]) -> str:
     """As “a preposition and a noun phrase”."""
-    *others, last = (with_article(_LANDMARKS.get(each, each)) for each in landmarks)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([with_article(_LANDMARKS.get(each, each)) for each in landmarks])
 
 
 def count_in_words(count: str, thing: str) -> str:

@@ -115,7 +115,7 @@ def test_answers_take_the_parser_s_bias_out_and_are_exact_at_the_end(parsed):
     sampler.check(30, two_subjects)
     low, high = np.multiply(sampler.correction.rate.interval, 240)
     assert 80 <= low < 120 < high
-    assert "against 70 as the corpus" in corrected_count(sampler.comparison, sampler.correction)
+    assert "against 70 uncorrected" in corrected_count(sampler.comparison, sampler.correction)
     sampler.check(50, two_subjects)
     assert (sampler.count, sampler.correction.standing.question) == (120, None)
     assert progress(sampler.correction) == "Every sentence has been checked."
@@ -386,6 +386,6 @@ def test_a_saved_study_runs_again_and_its_report_names_model_query_and_counts(pa
     report = finish(study_report(parsed.project, parsed.search(study.query), study))
     method = dict(report["What was searched"][0].rows)
     assert (method["Query"], method["Found"][:7]) == (QUERY, "61 hits")
-    assert method["Model"].startswith("toy")
+    assert method["Parser"].startswith("toy")
     assert "Too few documents" in report["Comparison"][0]
     assert report["Counts"][0].rows[0][:2] == ("pump", 59)

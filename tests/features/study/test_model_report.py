@@ -6,12 +6,15 @@ from dataclasses import replace
 
 import pytest
 
+import workbench
 from tests.toy_datives import QUERY, datives
 from workbench.core.steps import finish
 from workbench.features.study.coding.columns import CodedColumn, save_column
 from workbench.features.study.coding.edits import set_code
 from workbench.features.study.coding.places import hit_places
+from workbench.features.study.coding.sheets import import_codes
 from workbench.features.study.coding.state import CodingSettings
+from workbench.features.study.method import method_of_search
 from workbench.features.study.regression.fitting import fit
 from workbench.features.study.regression.formula import Factor
 from workbench.features.study.regression.of_hits import RegressionSettings, design_of, selections
@@ -70,6 +73,20 @@ def test_the_method_counts_the_hits_from_the_query_to_the_model(found):
     [reason] = finish(study_report(project, hits, replace(STUDY, regression=unsound)))["Regression"]
     assert reason.startswith("Left out: separation")
     assert list(report_files(project, hits, unsound)) == ["hits.csv"]
+
+
+def test_the_method_says_what_was_coded_and_how_far_a_second_coder_agrees(found, tmp_path):
+    project, hits = found
+    ids = [row["hit_id"] for row in workbench.coding(project.path, study="Datives").hits()]
+    theirs = zip(ids[90:110], ["human"] * 8 + ["thing"] * 12, strict=True)
+    sheet = tmp_path / "second.csv"
+    sheet.write_text("hit_id,animacy\n" + "".join(f"{id},{code}\n" for id, code in theirs))
+    import_codes(project, sheet, "B", ())
+    method = method_of_search(project, hits)
+    assert "It read checked analyses only." in method
+    assert "animacy was coded in 250 hits, as “thing” or “human”." in method
+    assert "coded 20 of these, and agrees with the final code in 18 (90.0%, Cohen" in method
+    assert method.endswith("kappa 0.80).")
 
 
 def test_a_coded_column_keeps_its_order_and_hits_without_a_code_are_dropped(found):

@@ -255,10 +255,10 @@ def test_a_slip_in_the_outcome_or_in_the_groups_is_named(model, tmp_path):
 def test_the_words_and_the_plot_give_the_same_effects_as_the_table(model):
     fit = model("that ~ length * pronoun" + CROSSED)
     assert wording.summary(fit.design).endswith("The reference level is “no” for pronoun.")
-    assert "that is “present” rather than “absent”, in 400 rows" in wording.summary(fit.design)
-    length, pronoun, both, speaker, _ = wording.effects(fit)
+    assert "that = “present” against “absent”, in 400 rows" in wording.summary(fit.design)
+    length, pronoun, both, speaker, _, _ = wording.effects(fit)
     assert length == (
-        "With each further unit of length, the odds of “present” are 1.30 times as high "
+        "With each further unit of length, the odds of that = “present” are 1.30 times as high "
         "(95% interval 1.15 to 1.48), where pronoun is “no”."
     )
     assert pronoun.startswith("No clear effect") and pronoun.endswith("where length is 0.")

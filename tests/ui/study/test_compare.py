@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from workbench.core.steps import finish
 from workbench.features.study.statistics.checks import Asking
-from workbench.features.study.statistics.group_figures import CORRECTED
+from workbench.features.study.statistics.group_views import CORRECTED
 from workbench.models.parse import Parse
 from workbench.ui.widgets.controls import choose
 
@@ -81,7 +81,7 @@ def test_a_sample_is_checked_by_keys_and_its_estimate_joins_the_plot(
     press("Esc")
     settle()
     screenshot(study.window(), "study-corrected")
-    assert "against 90 as the corpus reads now" in compare.progress.text()
+    assert "against 90 uncorrected." in compare.count.text()
     assert "Difference" in compare.corrected.text()
     assert not study.notice.text
     assert all(study.project.sentences[n].annotation is None for n in range(1, 121))
@@ -105,14 +105,14 @@ def test_values_are_kept_typed_or_chosen_and_undoing_the_draw_ends_the_checking(
     while page.question.asking is not Asking.HIT:
         press("N")
     press("Y")
-    assert page.asked.text() == "Length in words, for this hit?"
+    assert page.asked.text() == "What is “Length in words” for this hit?"
     qtbot.keyClicks(QApplication.focusWidget(), "many\r")
     assert "is not a number" in page.notice.text
     page.typed.selectAll()
     qtbot.keyClicks(QApplication.focusWidget(), "12\r")
-    assert page.asked.text() == "Head's tag, for this hit?"
+    assert page.asked.text() == "What is “Head's tag” for this hit?"
     press("Return", "Y")
-    assert (page.asked.text(), page.typed.text()) == ("Length in words, for the missed hit?", "")
+    assert page.asked.text().endswith("for the missed hit?") and page.typed.text() == ""
     qtbot.keyClicks(QApplication.focusWidget(), "3\r")
     press("1")
     assert page.asked.text() == "Is another missed here?"

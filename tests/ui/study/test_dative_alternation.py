@@ -100,7 +100,10 @@ def test_the_dative_alternation_from_raw_text_to_the_forest_plot(
     assert model.plot.figure.y.names == ["length_difference"] and model.plot.canvas.isVisible()
     assert 1 < effect.band[0][0] < math.e < effect.band[1][0]
     assert 0.75 < model.fit.deviations["verb"] < 3  # The five likings have 1.5.
-    assert "With each further unit of length_difference, the odds of “yes”" in model.words.text()
+    assert (
+        "With each further unit of length_difference, the odds of to_dative = “yes”"
+        in model.words.text()
+    )
 
     odds = effect.x[0]
     hands.keys("Ctrl+F", "Down", "Tab", "Down")

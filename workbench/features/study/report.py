@@ -6,10 +6,10 @@ from datetime import date
 from workbench.core.direction import is_right_to_left
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.core.wording import counted
 from workbench.features.study import summary
 from workbench.features.study.hits import Hits
 from workbench.features.study.lines import lines
+from workbench.features.study.method import method_of_search, rests_on_parses
 from workbench.features.study.regression import views, wording
 from workbench.features.study.regression.fitting import fit
 from workbench.features.study.regression.of_hits import design_of
@@ -32,6 +32,10 @@ from workbench.reporting.figures import Column, Section, Sections, Table
 from workbench.store.project import Project
 
 _ROWS = 50
+_BOOTSTRAP = (
+    "Uncorrected intervals are from a bootstrap of whole documents, with Hesterberg's expanded "
+    "percentiles."
+)
 
 
 def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
@@ -44,7 +48,7 @@ def study_report(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
         "Keywords": lambda: keywords(hits, study.keywords, _ROWS),
         "Lines": lambda: _lines(project, hits, study),
     }
-    sections |= yield from _method_and_model(hits, study)
+    sections |= yield from _method_and_model(project, hits, study)
     sections |= yield from _comparison(project, hits, study)
     for heading, make in tables.items():
         yield Progress("Counting")
@@ -65,7 +69,7 @@ def _searched(project: Project, hits: Hits) -> Section:
         "Searched": "{:,} sentences, {:,} tokens".format(*size),
         "Found": summary.extent(hits),
         "Hits read from": summary.provenance(hits) or "no analysis",
-        "Model": f"{layer.model}, which parsed on {layer.created:%Y-%m-%d}" if layer else "none",
+        "Parser": f"{layer.model}, which parsed on {layer.created:%Y-%m-%d}" if layer else "none",
         "Made": str(date.today()),
     }
     table = Table("The study", (Column("Item"), Column("Value")), list(rows.items()))
@@ -73,13 +77,9 @@ def _searched(project: Project, hits: Hits) -> Section:
     return [table, *([f"{note}."] if note else [])]
 
 
-def _method_and_model(hits: Hits, study: Study) -> Steps[Sections]:
+def _method_and_model(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
     """The paragraph of method follows the hits from the query to the model's cases."""
-    size = counted(int(hits.scope.sum())), counted(int(hits.tokens_searched.sum()), "token")
-    found = (
-        hits.coding.attrition if hits.coding else f"The query found {counted(len(hits), 'hit')}."
-    )
-    search = "The search covered {} ({}). {}".format(*size, found)
+    search = method_of_search(project, hits)
     definitions = [(each.name, each.expression) for each in hits.variables]
     variables = Table("Variables", (Column("Name"), Column("Definition")), definitions)
     defined = [variables] if definitions else []
@@ -90,6 +90,8 @@ def _method_and_model(hits: Hits, study: Study) -> Steps[Sections]:
     except WorkbenchError as error:
         return {"Method": [search, *defined], "Regression": [_not_made(error)]}
     paragraph = f"{search} {wording.summary(design, 'hit')} {wording.method(design)}"
+    if rests_on_parses(hits):
+        paragraph += " The model is not corrected for the parser's errors."
     tables = views.coefficient_table(model), *views.random_tables(model)
     files = "An R script that gives the same model lies beside this page, with its table of hits."
     return {
@@ -106,13 +108,15 @@ def _comparison(project: Project, hits: Hits, study: Study) -> Steps[Sections]:
         correction = yield from correct(project, compared)
     except WorkbenchError as error:
         return {"Comparison": [_not_made(error)]}
-    texts = [say(compared, correction) for say in (corrected_count, corrected_finding)]
+    texts = [corrected_count(compared, correction)]
+    if measured := corrected_finding(compared, correction):
+        texts.append(f"The measure is {compared.measure.title}. {measured}")
     texts += [progress(correction), method(correction)]
     corrected = {"Corrected counts": [" ".join(filter(None, texts))]}
     if study.compare.field is None:
         return corrected
     figures = [estimates_figure(compared, correction), distribution_figure(compared)]
-    said = f"{finding(compared)} {caution(compared)}".strip()
+    said = " ".join(filter(None, [finding(compared), caution(compared), _BOOTSTRAP]))
     return {"Comparison": [said, *figures, group_table(compared, correction)], **corrected}
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 
-from workbench.core.wording import counted
+from workbench.core.wording import counted, listed
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import Hits
@@ -96,5 +96,4 @@ def unanalysed(hits: Hits) -> str:
 
 def parts_in_words(parts: frozenset[str] | set[str]) -> str:
     named = sorted(parts - {MAIN_SUBJECT} if SUBJECT in parts else parts)
-    *others, last = [_PART_NAMES.get(part, f"“{part}” spans") for part in named]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([_PART_NAMES.get(part, f"“{part}” spans") for part in named])

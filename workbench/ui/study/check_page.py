@@ -7,7 +7,7 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCompleter, QProgressBar
 
-from workbench.core.wording import shortened
+from workbench.core.wording import listed, shortened
 from workbench.features.study.statistics.checks import Asking, Checks, Question
 from workbench.features.study.variables.variable import NO, YES, Kind
 from workbench.services.fields import NO_VALUE
@@ -175,14 +175,16 @@ def _wording(question: Question) -> tuple[str, str]:
         )
     if question.variable is None:
         if not question.rows and not question.missed:
-            return "Is one missed here?", "No hit is known in this sentence."
-        added = f", beside the {question.missed} that you have added" if question.missed else ""
-        marked = "The hits that were found are marked" if question.rows else "None was found"
-        return f"Is {'another' if question.missed else 'one'} missed here?", f"{marked}{added}."
+            hint = "Say yes if this sentence has a case of what you are looking for."
+            return "Is one missed here?", hint
+        known = ["those that are marked"] if question.rows else []
+        known += [f"the {question.missed} that you have added"] if question.missed else []
+        hint = f"Say yes if this sentence has a further case, besides {listed(known)}."
+        return f"Is {'another' if question.missed else 'one'} missed here?", hint
     which = "the missed hit" if question.missed else "this hit"
     which += f" number {question.missed}" if question.missed > 1 else ""
     hint = "Press the key of its value."
     if question.variable.kind is Kind.NUMBER:
         keep = "Press Enter to keep the number, or type another first."
         hint = keep if question.suggested else "Type the number, and press Enter."
-    return f"{question.variable.title}, for {which}?", hint
+    return f"What is “{question.variable.title}” for {which}?", hint

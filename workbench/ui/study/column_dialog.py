@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core.errors import WorkbenchError
 from workbench.features.study.coding.columns import KEYS, CodedColumn, save_column, with_free_keys
@@ -22,6 +22,7 @@ from workbench.ui.widgets.controls import (
     form,
     label,
     row,
+    scrolled,
 )
 from workbench.ui.widgets.dialog import Dialog
 
@@ -78,10 +79,7 @@ class ColumnDialog(Dialog):
         self.saved.emit(renaming)
 
     def _lay_out(self, has_parts: bool) -> None:
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setWidget(boxed(self._rows))
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll = scrolled(boxed(self._rows))
         top = form({"Name": self.name} | ({"About": self.about} if has_parts else {}))
         headings = row(label("Value", "muted"), STRETCH, label("Key", "muted"))
         headings.setContentsMargins(0, 0, _KEY_WIDTH // 2, 0)

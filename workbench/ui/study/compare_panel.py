@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QStackedWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core.steps import Steps
 from workbench.features.study.hits import Hits
@@ -37,6 +38,7 @@ from workbench.ui.session import Session
 from workbench.ui.study.check_page import CheckPage
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.study.variable_choice import VariableChoice
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
@@ -48,12 +50,14 @@ from workbench.ui.widgets.controls import (
     label,
     offer,
     row,
+    scrolled,
     split,
 )
 from workbench.ui.widgets.plot_view import PlotView
 
 _MOST_VALUES = 500
 _FRAME, _NAME = 7, 0.75  # the lines that the plot needs, and each group in it; beyond, it scrolls
+_TABLE_LINES = 7  # that the table keeps, however long the words above it are
 _VIEWS = {"Estimates": View.GROUPS, "Distribution": View.DISTRIBUTION}
 
 
@@ -87,12 +91,14 @@ class ComparePanel(ResultPanel):
             label(role="warning", wrap=True),
             label("", "muted", wrap=True),
         )
+        self.count = label(wrap=True)
         self.check = button(action(self, "Check a sample", self._check))
         self.extend = button(action(self, "Take them in", self._extend))
         self.view, self.plot = self.table_view("Groups"), PlotView(self.shown)
         self.page = CheckPage(session)
         self._lay_out()
         self.plot.opened.connect(self.opened)
+        theme().changed.connect(self._keep_legible)
         self.page.finished.connect(self._stop_checking)
         self.focus_target = self.measure
 
@@ -144,13 +150,12 @@ class ComparePanel(ResultPanel):
         self.show_settings()
         self._pair.setVisible(comparison.contrast is not None)
         self._share.setVisible(bool(result.outcomes))
-        count = views.corrected_count(comparison, correction)
-        corrected = views.corrected_finding(comparison, correction)
         texts = {
             self.finding: views.finding(comparison),
             self.caution: views.caution(comparison),
-            self.corrected: corrected or count,
-            self.progress: f"{count if corrected else ''} {views.progress(correction)}".strip(),
+            self.corrected: views.corrected_finding(comparison, correction),
+            self.count: views.corrected_count(comparison, correction),
+            self.progress: views.progress(correction),
         }
         for line, text in texts.items():
             line.setText(text)
@@ -161,25 +166,28 @@ class ComparePanel(ResultPanel):
         self.extend.setVisible(correction.left_out > 0)
         self.view.show_table(replace(result.table, caption=""))  # The plot has the same one.
         self.plot.show_figure(result.figure)
-        names = len(result.figure.y.names) if result.figure.y else 0
-        self.plot.setMinimumHeight(round((_FRAME + _NAME * names) * self.fontMetrics().height()))
+        self._keep_legible()
+
+    def _keep_legible(self) -> None:
+        axis = self._result and self._result.figure.y
+        names, line_height = len(axis.names) if axis else 0, QFontMetrics(theme().font()).height()
+        self.plot.setMinimumHeight(round((_FRAME + _NAME * names) * line_height))
+        self.view.setMinimumHeight(_TABLE_LINES * line_height)
 
     def _lay_out(self) -> None:
-        for line in self.finding, self.corrected:
+        for line in self.finding, self.corrected, self.count:
             line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._share = boxed(row(word("is"), self.outcome))
         self._pair = boxed(row(word("between"), self.first, word("and"), self.second))
         for part in self._share, self.check, self.extend:
             part.hide()
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroller.setWidget(self.plot)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        panes = split("study comparison", {self.view: 1, scroller: 1})
+        # The words stand beside the plot, so that they take none of its height.
+        lines = self.finding, self.caution, self.corrected, self.count
+        figures = boxed(column(*lines, self.view, grow=self.view, gap=6))
+        panes = split("study comparison", {scrolled(figures): 1, scrolled(self.plot): 1})
         sample = row(self.progress, self.extend, self.check, grow=self.progress)
-        lines = self.finding, self.caution, self.corrected
         self._pages = QStackedWidget()
-        self._pages.addWidget(boxed(column(*lines, panes, sample, grow=panes, gap=6)))
+        self._pages.addWidget(boxed(column(panes, sample, grow=panes, gap=6)))
         self._pages.addWidget(self.page)
         asked = word("Compare"), self.measure, self._share, word("by"), self.by, self._pair
         self._asked = boxed(row(*asked, STRETCH, icon_button(self.view.export_action)))

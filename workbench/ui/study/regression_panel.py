@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QTabWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.core.direction import with_quotes_isolated
 from workbench.core.errors import WorkbenchError
@@ -16,12 +17,22 @@ from workbench.features.study.regression.readings import readings, with_default_
 from workbench.ui.session import Session
 from workbench.ui.study.model_form import ModelForm, Readings
 from workbench.ui.study.result_panel import ResultPanel
+from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import STRETCH, boxed, column, icon_button, label, split
+from workbench.ui.widgets.controls import (
+    STRETCH,
+    boxed,
+    column,
+    icon_button,
+    label,
+    scrolled,
+    split,
+)
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
 _LINES_ROUND_THE_PLOT = 5  # of text: its title, its axis and its caption
+_LINES_OF_DETAILS = 8
 _HOW_TO_BEGIN = (
     "it is the choice that the speaker made, such as the order of two parts, or a number such as "
     "a length. Then add the predictors that may bear on it"
@@ -50,6 +61,7 @@ class RegressionPanel(ResultPanel):
         self.form.changed.connect(self._take)
         self.form.variable_wanted.connect(self.variable_wanted)
         self.plot.opened.connect(self.opened)
+        theme().changed.connect(self._keep_legible)
         # The last model's numbers must not pass for those of the form while it is being fitted.
         self._working.busy_changed.connect(self.content.setDisabled)
         self.focus_target = self.form.outcome
@@ -82,17 +94,23 @@ class RegressionPanel(ResultPanel):
 
     def _show_fit(self, fitted: Fit, cautions: tuple[str, ...]) -> None:
         keys = selections(fitted.design)
+        effects = (f"•  {sentence}" for sentence in wording.effects(fitted))
         self.summary.setText(with_quotes_isolated(wording.summary(fitted.design, "hit")))
         self.caution.setText(with_quotes_isolated(" ".join(cautions)))
         self.caution.setVisible(bool(cautions))
-        self.words.setText(with_quotes_isolated("\n".join(wording.effects(fitted))))
+        self.words.setText(with_quotes_isolated("\n".join(effects)))
         self.plot.show_figure(views.forest_plot(fitted, keys))
-        lines = len(fitted.design.coefficients) + _LINES_ROUND_THE_PLOT
-        self.plot.setMinimumHeight(round(0.9 * lines * self.fontMetrics().height()))
+        self._keep_legible()
         self.view.show_table(views.coefficient_table(fitted, keys))
         for table in (random := views.random_tables(fitted)):
             self.random.show_table(table)
         self.details.setTabEnabled(self.details.indexOf(self.random), bool(random))
+
+    def _keep_legible(self) -> None:
+        line_height = QFontMetrics(theme().font()).height()
+        lines = (len(self.fit.design.coefficients) if self.fit else 0) + _LINES_ROUND_THE_PLOT
+        self.plot.setMinimumHeight(round(0.9 * lines * line_height))
+        self.details.setMinimumHeight(_LINES_OF_DETAILS * line_height)
 
     def _take(self, settings: RegressionSettings) -> None:
         self._working.stop()  # Its result would bring the earlier settings back.
@@ -102,18 +120,16 @@ class RegressionPanel(ResultPanel):
     def _lay_out(self) -> None:
         for text in self.summary, self.caution, self.words:
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        words = QScrollArea(widgetResizable=True)
-        words.setWidget(boxed(column(self.words, STRETCH, margin=4)))
+        words = scrolled(boxed(column(self.words, STRETCH, margin=4)))
         self.details = QTabWidget()
         self.details.setAccessibleName("The model's effects")
         self.details.addTab(words, "In words")
         self.details.addTab(self.view, "Fixed effects")
         self.details.addTab(self.random, "Random variation")
         self.details.setCornerWidget(icon_button(self.view.export_action))
-        plot = QScrollArea(widgetResizable=True)  # A model may have scores of effects.
-        plot.setWidget(self.plot)
-        panes = split("study model", {plot: 3, self.details: 2}, upright=True)
-        results = column(self.summary, self.caution, panes, grow=panes, gap=6)
+        panes = split("study model", {self.plot: 3, self.details: 2}, upright=True)
+        # A model may have scores of effects, and large text leaves room for few.
+        results = scrolled(boxed(column(self.summary, self.caution, panes, grow=panes, gap=6)))
         self.content = OrEmpty(results, "chart-timeline")
         self.content.say("Choose an outcome", _HOW_TO_BEGIN)
         shown = boxed(column(self.notice, self.content, grow=self.content))

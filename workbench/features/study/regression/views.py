@@ -76,11 +76,11 @@ def forest_plot(fit: Fit, keys: Sequence[object] = ()) -> Figure:
         series.append(Series("", value, rows, "intervals", colour, (low, high), labels, own_keys))
     if design.is_logistic:
         measure = ("Odds ratio" if shown[0] else "Odds") if as_ratios else "Log odds"
-        label = f"{measure} of {design.formula.outcome.name}: {design.modelled}"
+        label = f"{measure} of {wording.modelled(design)}"
     else:
         label = f"{'Change in' if shown[0] else 'Mean of'} {design.formula.outcome.title}"
     names = Axis(names=[design.coefficients[place].title for place in shown])
-    caption = "Each line is a 95% interval. One that crosses the dotted line is no clear effect."
+    caption = "Each line is a 95% interval. If it crosses the dotted line, the effect is not clear."
     no_effect = [Note("", 1 if as_ratios else 0)]
     return Figure("Forest plot", Axis(label, as_ratios), names, series, None, no_effect, caption)
 

@@ -2,7 +2,7 @@
 
 import math
 
-from workbench.core.wording import counted, some_of
+from workbench.core.wording import counted, listed, some_of
 from workbench.features.study.regression.design import Coefficient, Design, Part
 from workbench.features.study.regression.fitting import Fit, library
 from workbench.features.study.regression.formula import Factor, Transform
@@ -16,20 +16,18 @@ def kind(design: Design) -> str:
 
 
 def modelled(design: Design) -> str:
-    """What the model gives, as in “the odds that order is “TR”, and not “RT””."""
+    """The number, or the value whose odds are modelled, as in order = “TR”."""
     outcome = design.formula.outcome
-    if not design.is_logistic:
-        return outcome.title
-    others = some_of(design.others) if len(design.others) == 1 else "any other value"
-    return f"the odds that {outcome.name} is “{design.modelled}” rather than {others}"
+    return f"{outcome.name} = “{design.modelled}”" if design.is_logistic else outcome.title
 
 
 def summary(design: Design, noun: str = "row") -> str:
     """What is modelled, in how many cases, and against which reference levels."""
-    text = f"This is a {kind(design)} of {modelled(design)}, in {counted(design.cases, noun)}"
+    text, cases = f"The model is a {kind(design)} of {modelled(design)}", ""
     if design.is_logistic:
-        text += f" ({int(design.outcome.sum()):,} with “{design.modelled}”)"
-    sentences = [f"{text}."]
+        text += f" against {some_of(design.others) if len(design.others) == 1 else 'the rest'}"
+        cases = f" ({int(design.outcome.sum()):,} with “{design.modelled}”)"
+    sentences = [f"{text}, in {counted(design.cases, noun)}{cases}."]
     if design.dropped:
         each = ", ".join(f"{name} in {count:,}" for name, count in design.missing.items())
         verb = "was" if design.dropped == 1 else "were"
@@ -38,14 +36,14 @@ def summary(design: Design, noun: str = "row") -> str:
         )
     if references := [f"“{level}” for {f.name}" for f, level in design.references.items()]:
         verb = "level is" if len(references) == 1 else "levels are"
-        sentences.append(f"The reference {verb} {_listed(references)}.")
+        sentences.append(f"The reference {verb} {listed(references)}.")
     return " ".join(sentences)
 
 
 def method(design: Design) -> str:
     """How the model was fitted, as a paper would say it."""
-    groups = [f"{name} ({counted(design.size_of(name), 'value')})" for name in design.groups]
-    random = f", with a random intercept for each {_listed(groups)}" if groups else ""
+    groups = [f"{name} ({counted(design.size_of(name), 'group')})" for name in design.groups]
+    random = f", with random intercepts for {listed(groups)}" if groups else ""
     if design.is_logistic:
         way = "maximum likelihood" + (" with the Laplace approximation" if groups else "")
         tests = "Wald's"
@@ -61,20 +59,22 @@ def method(design: Design) -> str:
 
 
 def effects(fit: Fit) -> list[str]:
-    """A sentence for each coefficient but the intercept, and for each random intercept."""
+    """A sentence for each coefficient but the intercept, and then for each random intercept."""
     design = fit.design
     sentences = [_effect(fit, place) for place in range(1, len(design.coefficients))]
     for name, deviation in fit.deviations.items():
         if deviation:
             change = (
-                f"has odds {ratio(deviation)} times as high"
+                f"the odds are {ratio(deviation)} times as high"
                 if design.is_logistic
-                else f"is {figure(deviation)} higher"
+                else f"{modelled(design)} is {figure(deviation)} higher"
             )
             sentences.append(
-                f"The values of {name} differ: one that is a standard deviation above the middle "
+                f"Variation by {name}: for one that lies a standard deviation above the average, "
                 f"{change}."
             )
+    if len({factor.name for factor in design.predictors}) > 1:
+        sentences.append("Each effect is with the other predictors held constant.")
     return sentences or [_baseline(fit)]
 
 
@@ -105,7 +105,7 @@ def _baseline(fit: Fit) -> str:
     if not fit.design.is_logistic:
         return "The mean is {} (95% interval {} to {}).".format(*map(figure, numbers))
     shares = (f"{1 / (1 + math.exp(-number)):.1%}" for number in numbers)
-    return "The share of “{}” is {} (95% interval {} to {}).".format(fit.design.modelled, *shares)
+    return "The share of {} is {} (95% interval {} to {}).".format(modelled(fit.design), *shares)
 
 
 def _effect(fit: Fit, place: int) -> str:
@@ -121,7 +121,7 @@ def _effect(fit: Fit, place: int) -> str:
         causes = " and ".join(_cause(design, part) for part in contrasts[1:])
         text = f"{causes}, the {measure} of {Coefficient((contrasts[0],)).title} {size}"
     elif design.is_logistic:
-        text = f"{_cause(design, contrasts[0])}, the odds of “{design.modelled}” are "
+        text = f"{_cause(design, contrasts[0])}, the odds of {modelled(design)} are "
         text += f"{ratio(value)} times as high"
     else:
         text = f"{_cause(design, contrasts[0])}, {design.formula.outcome.title} "
@@ -169,7 +169,3 @@ def _origin(design: Design, factor: Factor) -> str:
         return f"“{design.references[factor]}”"
     origins: dict[str, str] = {Transform.LOG: "1", Transform.SCALE: "at its mean"}
     return origins.get(factor.transform, "0")
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

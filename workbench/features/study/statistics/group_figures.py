@@ -11,6 +11,7 @@ from workbench.core.wording import counted
 from workbench.features.study.hits import Hits, HitSelection
 from workbench.features.study.statistics.correction import Correction
 from workbench.features.study.statistics.group_views import (
+    CORRECTED,
     caption,
     grouped_by,
     heading,
@@ -27,7 +28,7 @@ from workbench.reporting.figures import Axis, Figure, Series
 from workbench.services.fields import DOCUMENT
 from workbench.services.numbers import written
 
-UNCORRECTED, CORRECTED = "Uncorrected", "Corrected for the parser"
+UNCORRECTED = "Uncorrected"
 _APART = 0.14  # of the step between two groups: how far each of a pair of points stands aside
 _LAST_BAR = 12  # It holds the larger values too.
 _MOST_POINTS = 500  # of a group
@@ -51,8 +52,10 @@ def estimates_figure(comparison: Comparison, correction: Correction | None = Non
     places = _centres(comparison) if over_numbers else np.arange(len(groups), dtype=np.float64)
     aside = _APART * is_corrected * (np.diff(places).min() if len(places) > 1 else 1)
     series = []
-    for colour, (name, own) in enumerate(estimates.items()):
-        at = places + (aside if colour else -aside)
+    # As in the table, the best estimate has the colour.
+    colours: dict[str, str | int] = {UNCORRECTED: "muted" if is_corrected else 0, CORRECTED: 0}
+    for name, own in estimates.items():
+        at, colour = places + (aside if name == CORRECTED else -aside), colours[name]
         points = _points(comparison, at, own, name if is_corrected else "", colour)
         if not over_numbers:  # An axis names such a series, so an empty one stands in the legend.
             series.append(Series(points.name, (), (), "points", colour))
@@ -64,7 +67,7 @@ def estimates_figure(comparison: Comparison, correction: Correction | None = Non
         return Figure(title, Axis(measure.title), names, series, caption=text)
     if trend := comparison.trend:
         heights = [each.value for each in trend.line]
-        series.append(Series("", trend.x, heights, "line", 0, _band(trend.line)))
+        series.append(Series("", trend.x, heights, "line", colours[UNCORRECTED], _band(trend.line)))
         text += " The line is fitted to the uncorrected hits." if is_corrected else ""
     return Figure(title, Axis(grouped_by(comparison)), Axis(measure.title), series, caption=text)
 
@@ -94,7 +97,7 @@ def _points(
     places: Floats,
     estimates: Sequence[IntervalEstimate],
     name: str,
-    colour: int,
+    colour: str | int,
 ) -> Series:
     groups, digits = shown_groups(comparison), comparison.measure.digits
     pairs = zip(groups, estimates, strict=True)

@@ -21,6 +21,7 @@ from workbench.features.study.summary import model_name
 from workbench.reporting.figures import Cell, Column, Estimate, Table
 from workbench.services.numbers import written
 
+CORRECTED = "Corrected for the parser"
 _FEW_DOCUMENTS = 15
 _OF_DOCUMENTS = "The 95% intervals come from resampling whole documents."
 _OF_BOTH = (
@@ -36,7 +37,7 @@ def finding(comparison: Comparison) -> str:
         means = (_in_group(g.mean.value, g.name, digits) for g in (contrast.first, contrast.second))
         return (
             f"{title}: {', '.join(means)}. "
-            f"Difference {with_interval(contrast.difference, digits)}; "
+            f"{_difference(comparison, contrast.difference)}; "
             f"{contrast.effect_name} {with_interval(contrast.effect, 2)}."
         )
     whole = f"{title}: {with_interval(comparison.whole.mean, digits)}."
@@ -76,25 +77,24 @@ def corrected_count(comparison: Comparison, correction: Correction) -> str:
     if correction.rate is None:
         return ""
     hits, count = comparison.hits, with_interval(scaled(correction.rate, correction.tokens), 0)
-    now = len(hits) / hits.share_drawn
-    return f"Corrected hits: {count}, against {now:,.0f} as the corpus reads now."
+    now = f"{len(hits) / hits.share_drawn:,.0f} uncorrected"
+    thinned = f" (scaled up from the {len(hits):,} kept)" if hits.share_drawn < 1 else ""
+    return f"Corrected hits: {count}, against {now}{thinned}."
 
 
 def corrected_finding(comparison: Comparison, correction: Correction) -> str:
     """The corrected difference of two groups, or else the corrected mean or share of all hits."""
-    measure, contrast, title = comparison.measure, comparison.contrast, comparison.measure.title
-    if measure.variable is None or measure.variable.title != measure.variable.name:
-        title = title[0].lower() + title[1:]  # A name, such as V.lemma, keeps its capital.
+    measure, contrast = comparison.measure, comparison.contrast
     if not (contrast and correction.difference):
         if measure.is_rate or (whole := correction.estimates.get(WHOLE)) is None:
             return ""
-        return f"Corrected {title}: {with_interval(scaled(whole, measure.scale), measure.digits)}."
+        return f"{CORRECTED}: {with_interval(scaled(whole, measure.scale), measure.digits)}."
     means = ", ".join(
         _in_group(measure.scale * correction.estimates[g.level].value, g.name, measure.digits)
         for g in (contrast.first, contrast.second)
     )
     difference = scaled(correction.difference, measure.scale)
-    text = f"Corrected {title}: {means}. Difference {with_interval(difference, measure.digits)}"
+    text = f"{CORRECTED}: {means}. {_difference(comparison, difference)}"
     if both := _with_both_errors(comparison, difference):
         low, high = (_number(end, measure.digits) for end in both)
         text += f"; for other texts of these kinds, {low} to {high}"
@@ -108,7 +108,7 @@ def progress(correction: Correction) -> str:
     if correction.state is CorrectionState.UNPARSED:
         return "The sentences that are not checked have no parse yet."
     if correction.checks is None:
-        return "The parser's errors bend these figures. Check a random sample to take its bias out."
+        return "These figures include the parser's errors. Check a sample to correct for them."
     count, size = len(correction.standing.truths), len(correction.checks.lottery.order)
     advised = min(correction.checks.sample.size, size)
     if count == size:
@@ -117,7 +117,7 @@ def progress(correction: Correction) -> str:
         text = f"{count} of the sample's {advised:,} sentences checked. "
         text += f"An estimate needs {min(FEWEST_CHECKED, size)}."
     else:
-        of = f" of the sample's {advised:,}" if count <= advised else ""
+        of = f" of the sample's {advised:,}" if count < advised else ""
         text = f"{count:,}{of} sentences checked. "
         text += f"About {correction.to_halve:,} more would halve the corrected intervals."
     if correction.standing.begun > count + 1:
@@ -135,10 +135,12 @@ def method(correction: Correction) -> str:
         return ""
     design = "a simple random sample"
     if checks.sample.weights:
-        design = "a priority sample that leans to likely errors and is spread over the groups"
+        design = "a priority sample, which favours likely errors and is spread over the groups"
     return (
-        f"The correction is by a difference estimator, on the parses of "
-        f"{model_name(checks.hits.index)}, from {design} (seed {checks.sample.seed})."
+        f"The sentences were drawn at random (seed {checks.sample.seed}) as {design}. Each was "
+        f"checked for false and missed hits in the parses of “{model_name(checks.hits.index)}”. "
+        "The errors, weighted by the inverse of each sentence's probability of being drawn, were "
+        "added to the parser's counts (the difference estimator)."
     )
 
 
@@ -150,7 +152,7 @@ def group_table(comparison: Comparison, correction: Correction | None = None) ->
         Column(grouped_by(comparison) or "Group"),
         Column("Documents", 0),
         Column("Hits", 0, "Those that could be measured"),
-        Column(title, measure.digits, "As the corpus reads now", strong=not is_corrected),
+        Column(title, measure.digits, "Without any correction", strong=not is_corrected),
     ]
     rows: list[list[Cell]] = [[g.name, g.documents, g.hits, _cell(g.mean)] for g in groups]
     if correction is not None and is_corrected:
@@ -177,7 +179,9 @@ def heading(comparison: Comparison) -> str:
 def caption(comparison: Comparison, is_corrected: bool) -> str:
     shown, every = len(comparison.groups), len(comparison.levels)
     largest = f" These are the {shown} largest of {every:,} groups." if shown < every else ""
-    return (_OF_BOTH if is_corrected else _OF_DOCUMENTS) + largest
+    lacks_one = any(0 < group.documents < FEWEST_DOCUMENTS for group in shown_groups(comparison))
+    few = f" It takes {FEWEST_DOCUMENTS} documents to give one." if lacks_one else ""
+    return (_OF_BOTH if is_corrected else _OF_DOCUMENTS) + few + largest
 
 
 def selection(comparison: Comparison, level: Level) -> HitSelection:
@@ -196,11 +200,11 @@ def shown_groups(comparison: Comparison) -> list[Group]:
     return comparison.groups or [comparison.whole]
 
 
-def with_interval(value: IntervalEstimate, digits: int) -> str:
+def with_interval(value: IntervalEstimate, digits: int, unit: str = "") -> str:
     if value.interval is None or value.interval[0] == value.interval[1]:
-        return _number(value.value, digits)
+        return _number(value.value, digits) + unit
     low, high = (_number(end, digits) for end in value.interval)
-    return f"{_number(value.value, digits)} (95% interval {low} to {high})"
+    return f"{_number(value.value, digits)}{unit} (95% interval {low} to {high})"
 
 
 def _with_both_errors(
@@ -216,6 +220,11 @@ def _with_both_errors(
     )
     most = comparison.measure.scale if comparison.measure.is_share else math.inf
     return max(corrected.value - down, -most), min(corrected.value + up, most)
+
+
+def _difference(comparison: Comparison, difference: IntervalEstimate) -> str:
+    unit = " points" if comparison.measure.is_share else ""
+    return f"Difference {with_interval(difference, comparison.measure.digits, unit)}"
 
 
 def _cell(estimate: IntervalEstimate) -> Cell:

@@ -11,7 +11,7 @@ from workbench.features.study.statistics.counts import RATE, RATE_TITLE
 from workbench.features.study.summary import MILLION
 from workbench.features.study.variables.bins import in_bins, round_width
 from workbench.features.study.variables.finding import find_variable
-from workbench.features.study.variables.variable import Kind, Values, Variable
+from workbench.features.study.variables.variable import YES, Kind, Values, Variable
 from workbench.services.fields import NO_VALUE, shown_value
 
 SIZE, TOTAL, SQUARES = range(3)
@@ -48,8 +48,13 @@ class Measure:
     def title(self) -> str:
         if self.variable is None:
             return RATE_TITLE
-        outcome = "" if self.outcome is None else f" = “{self.outcome}”"
-        return self.variable.title + outcome + (", % of hits" if self.is_share else "")
+        if not self.is_share:
+            return self.variable.title
+        # A title such as “Head is a pronoun” says what is counted, and a bare name does not.
+        if self.outcome is None and self.variable.title != self.variable.name:
+            return f"{self.variable.title}, % of hits"
+        outcome = YES if self.outcome is None else self.outcome
+        return f"{self.variable.title} = “{outcome}”, % of hits"
 
     @property
     def scale(self) -> int:
