@@ -193,7 +193,7 @@ def present(row):
         ("that ~ verb + (1|verb)", str, "collinearity: .* values of “verb”"),
         ("pause ~ (1|verb) + (1|x)", lambda r: r["verb"] * 2, "make the same groups"),
         ("that ~ genre * x", lambda r: r["genre"] != "talk" and r["length"] > 4, "none has “genre"),
-        ("x ~ length", lambda r: r["pause"] > 345, "too few cases: x is “True” in . of 400"),
+        ("x ~ length", lambda r: r["pause"] > 345, "too few cases: “x” is “True” in . of 400"),
         ("pause ~ x", lambda r: r["length"] if r["pause"] > 340 else "", "more lack a value"),
         ("pause ~ x", lambda r: "NA", "has none, since 400 more lack a value of “x”"),
         ("pause ~ x", lambda r: 3, "“x” does not vary"),
@@ -277,6 +277,12 @@ def test_a_logarithm_is_told_as_a_doubling_and_a_nested_term_by_its_level(model)
     assert doubling.startswith("With each doubling of length, pause rises by 20.6 ")
     nested = wording.effects(model("pause ~ pronoun / length"))[2]
     assert "length, pause rises by 8.68" in nested and nested.endswith("pronoun is “yes”.")
+
+
+def test_a_fall_and_its_interval_have_the_same_sign(model):
+    [rise] = wording.effects(model("pause ~ length"))
+    [fall] = wording.effects(model("x ~ length", x=lambda r: -r["pause"]))
+    assert fall == rise.replace("pause rises", "x falls")
 
 
 FORMULA = "pause ~ length + genre"

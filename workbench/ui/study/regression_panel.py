@@ -86,7 +86,9 @@ class RegressionPanel(ResultPanel):
         self.settings, self.fit = result.settings, result.fit
         self.form.show_readings(result.readings)
         if result.refusal:
-            self.content.say("This model cannot be fitted", result.refusal)
+            kind, colon, cause = result.refusal.partition(":")  # as in “separation: …”
+            refusal = kind.capitalize() + colon + cause if kind.isalpha() else result.refusal
+            self.content.say("This model cannot be fitted", refusal)
         elif result.fit is None:
             self.content.say("Choose an outcome", _HOW_TO_BEGIN)
         else:

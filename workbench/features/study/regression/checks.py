@@ -220,8 +220,8 @@ def _plain_separation(design: Design, term: Term) -> str:
 def _outcome_is(design: Design, modelled: bool) -> str:
     name = design.formula.outcome.name
     if not modelled and len(design.others) > 1:
-        return f"{name} is not “{design.modelled}”"
-    return f"{name} is “{design.modelled if modelled else design.others[0]}”"
+        return f"“{name}” is not “{design.modelled}”"
+    return f"“{name}” is “{design.modelled if modelled else design.others[0]}”"
 
 
 def _inflated(design: Design) -> list[str]:

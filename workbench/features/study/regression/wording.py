@@ -114,6 +114,8 @@ def _effect(fit: Fit, place: int) -> str:
     doublings = sum(part.factor.transform == Transform.LOG for part in coefficient.parts)
     step, show = math.log(2) ** doublings, ratio if design.is_logistic else figure
     value, low, high = (step * float(n) for n in (fit.estimates[place], *fit.intervals[place]))
+    if value < 0 and not design.is_logistic:  # The words give the size of the fall.
+        low, high = -high, -low
     interval = f"(95% interval {show(low)} to {show(high)})"
     if len(contrasts) > 1:
         size = f"is multiplied by {ratio(value)}" if design.is_logistic else _moves(value)

@@ -88,7 +88,8 @@ def corrected_finding(comparison: Comparison, correction: Correction) -> str:
     if not (contrast and correction.difference):
         if measure.is_rate or (whole := correction.estimates.get(WHOLE)) is None:
             return ""
-        return f"{CORRECTED}: {with_interval(scaled(whole, measure.scale), measure.digits)}."
+        value = with_interval(scaled(whole, measure.scale), measure.digits)
+        return f"{CORRECTED}{', in all the hits' if comparison.groups else ''}: {value}."
     means = ", ".join(
         _in_group(measure.scale * correction.estimates[g.level].value, g.name, measure.digits)
         for g in (contrast.first, contrast.second)
