@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -9,6 +10,7 @@ from workbench.formats import read_text
 from workbench.formats.inputs import Choices, find_inputs
 from workbench.formats.writing import write_sentences
 from workbench.services.importing import Import
+from workbench.store.project import Project
 from workbench.ui.importing.dialog import ImportDialog
 
 ODD = """\
@@ -79,6 +81,65 @@ def test_parses_are_imported_chosen_queued_and_suggested(
     press("Return")
     settle()
     assert project.sentences[2].annotation.relations == ("det", "nsubj", "root", "punct")
+
+
+def import_parses(project, path, parser, text):
+    path.write_text(text, "utf-8")
+    finish(Import(project, find_inputs([path], choices=Choices(made_by=parser))).run())
+
+
+def test_the_queue_shows_what_a_parser_says_though_it_is_not_the_one_in_use(
+    make_window, tmp_path, qtbot, press, settle
+):
+    window = make_window(read_text("The pump leaks."))
+    project, annotator = window.session.project, window.workspace("Annotate").annotator
+    import_parses(project, tmp_path / "odd.conllu", "Odd", ODD)
+    project.parses.use(None)
+    pick(qtbot, annotator.worklist.queue, "Parsers")
+    settle()
+    view = annotator.marking.view
+    assert view.dispute.text() == "Odd: subject “pump” (2)\nOwn parser: subject “The pump” (1)"
+    assert view.sentence.shown.doubted == {0}
+
+    project.labels.show(["subject"])
+    settle()
+    digit = re.match(r"Odd: subject “pump” \((\d)\)", view.dispute.text())[1]
+    annotator.marking.setFocus()
+    press(digit)
+    assert annotator.marking.draft.shown.subject == (1, 2)
+
+    press("Esc")
+    project.labels.show_trees(TreeWork.ARCS)
+    settle()
+    press(re.match(r"Odd: advmod of “leaks” \((\d)\)", view.dispute.text())[1])
+    assert annotator.marking.draft.arc == (0, 2, "advmod")
+    pick(qtbot, annotator.worklist.queue, "Corpus")
+    settle()
+    assert not view.dispute.isVisible() and not view.sentence.shown.doubted
+
+
+def test_two_parsers_are_compared_without_a_model_and_again_when_the_work_changes(
+    open_window, tmp_path, qtbot, press, settle
+):
+    project = Project.create(tmp_path / "p.hypertag", language="qaa")
+    rings = ODD.replace("leaks", "rings")
+    import_parses(project, tmp_path / "one.conllu", "One", f"{rings}\n{ODD}")
+    other = (f"{rings}\n" + ODD.replace("3\tpunct", "2\tpunct")).replace("root", "ROOT")
+    import_parses(project, tmp_path / "two.conllu", "Two", other)
+    annotator = open_window(project).workspace("Annotate").annotator
+    pick(qtbot, annotator.worklist.queue, "Parsers")
+    settle()
+    assert annotator.worklist.ids.tolist() == []
+    project.labels.show_trees(TreeWork.ARCS)
+    settle()
+    assert annotator.worklist.ids.tolist() == [2]  # The root's name is no disagreement.
+    annotator.open(2)
+    view = annotator.marking.view
+    assert view.verdict.text().strip() == "Suggested by One"
+    assert view.dispute.text() == "Two: punct of “pump” (1)   ·   One: punct of “leaks” (2)"
+    press("1", "Return")
+    settle()
+    assert project.sentences[2].annotation.governors == (2, 2, ROOT, 1)
 
 
 def test_which_is_better_sets_another_parser_beside_the_nets(

@@ -12,6 +12,7 @@ from workbench.models.model import Model, RivalArc
 from workbench.models.parse import Parse
 from workbench.models.reasons import Reason, reasons
 from workbench.reporting.figures import Column, Table
+from workbench.services.shown import with_room_for
 
 MOST_RIVALS = 9  # Each has a digit.
 _COLUMNS = (
@@ -31,13 +32,18 @@ class ArcRivals:
     place: int  # of the arc that is shown
 
     @classmethod
-    def of(cls, model: Model, parse: Parse, marks: Marks, shown: Arc) -> "ArcRivals":
-        """The word's own mark moves no rival, so they keep their digits when one is chosen."""
+    def of(
+        cls, model: Model, parse: Parse, marks: Marks, shown: Arc, wanted: Sequence[Arc] = ()
+    ) -> "ArcRivals":
+        """The word's own mark moves no rival, so they keep their digits when one is chosen.
+
+        The arc that is shown and those that are `wanted` are listed, however unlikely they are.
+        """
         others = marks.with_tree(marks.tree.without([shown.word]))
-        ranked = model.rival_arcs(parse, shown.word, others, MOST_RIVALS)
-        if all(arc != shown for arc, _ in ranked):
-            ranked = [*ranked[: MOST_RIVALS - 1], RivalArc(shown, math.nan)]
-        return cls(model, parse, others, ranked, [arc for arc, _ in ranked].index(shown))
+        likely = dict(model.rival_arcs(parse, shown.word, others, MOST_RIVALS))
+        arcs = with_room_for([*wanted, shown], list(likely), MOST_RIVALS)
+        ranked = [RivalArc(arc, likely.get(arc, math.nan)) for arc in arcs]
+        return cls(model, parse, others, ranked, arcs.index(shown))
 
     @property
     def rival(self) -> int:

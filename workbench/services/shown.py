@@ -1,10 +1,13 @@
 """The spans of the labels that the user has chosen. No labels means the main subject alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import TypeVar
 
 from workbench.corpus.checked import TREE
 from workbench.corpus.spans import CLAUSE_LABELS, SUBJECT, HasSpans, LabelledSpan
 from workbench.models.parse import Parse
+
+Alternative = TypeVar("Alternative")
 
 UNSURE = 0.8
 """An arc that is less probable than this is drawn as unsure."""
@@ -37,6 +40,14 @@ def least_confidence(parse: Parse, labels: Collection[str]) -> float:
     if not labels or SUBJECT in labels:
         confidences.append(parse.confidence)
     return min((each for each in confidences if each is not None), default=1.0)
+
+
+def with_room_for(
+    wanted: Sequence[Alternative], ranked: Sequence[Alternative], most: int
+) -> list[Alternative]:
+    """The first `most` of `ranked`, whose last give way to any that are `wanted` and missing."""
+    kept = list(dict.fromkeys([*wanted, *ranked]))[:most]
+    return [each for each in dict.fromkeys([*ranked, *wanted]) if each in kept]
 
 
 def percent(probability: float) -> str:

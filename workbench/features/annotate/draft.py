@@ -14,7 +14,9 @@ from workbench.corpus.combining import checked_only, combined, merged_tags
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import LabelledSpan, Spans, main_subject
+from workbench.features.annotate.disagreement import OWN_PARSER, Disagreement
 from workbench.features.annotate.offer import Offer
+from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services.suggester import Suggester
 
@@ -48,12 +50,23 @@ class Draft(ABC):
     suggester: Suggester | None = None
     suggestions: Sequence[Parse] = ()  # in the model's own tags, the best first
     offered: Offer | None = None  # another parser's analysis, which comes before the model's
+    compared: tuple[Offer, ...] = ()  # every other parser's, where their differences are shown
+    unmarked: Parse | None = None  # the model's own analysis, which those are compared with
     presumed_tags: Cells = ()  # those that need no model, such as punctuation's
     passed_tags: Mapping[int, str] = field(default_factory=dict)  # guesses that may not change
 
     def advised(self, suggester: Suggester) -> Self:
         parses = suggester.suggest(self.sentence.words, self._constraints, self.labels)
-        return replace(self, suggester=suggester, suggestions=parses)
+        draft = replace(self, suggester=suggester, suggestions=parses)
+        if not self.compared:
+            return draft
+        [own] = suggester.model.parse([self.sentence.words], until=Level.needed_for(self._parts))
+        return replace(draft, unmarked=own)
+
+    @property
+    def _parts(self) -> tuple[str, ...]:
+        """What is worked on, as `Labels.parts` names it."""
+        return self.labels
 
     # What is shown
 
@@ -76,6 +89,14 @@ class Draft(ABC):
     def current(self) -> LabelledSpan | None:
         """The span that is picked out for editing, where there are several to edit."""
         return None
+
+    @functools.cached_property
+    def disagreement(self) -> Disagreement | None:
+        return Disagreement.of(self._offers_compared, self._parts)
+
+    @property
+    def _offers_compared(self) -> list[Offer]:
+        return [*self.compared, *([Offer(OWN_PARSER, self.unmarked)] if self.unmarked else [])]
 
     @property
     def untouched(self) -> bool:

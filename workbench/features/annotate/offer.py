@@ -7,6 +7,7 @@ from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Sentence
 from workbench.models.parse import Parse
+from workbench.store.parses import ParsedLayer
 from workbench.store.project import Project
 
 
@@ -27,7 +28,16 @@ def offer_for(project: Project, sentence: Sentence, has_model: bool) -> Offer | 
     """That of the parser which the user has chosen or, without a model, of any imported one."""
     parses = project.parses
     layer = parses.chosen() or (None if has_model else next(iter(parses.imported()), None))
-    if layer is None or (parse := parses.of(layer, [sentence])[0]) is None:
+    return _offer(project, layer, sentence) if layer else None
+
+
+def every_offer(project: Project, sentence: Sentence) -> tuple[Offer, ...]:
+    offers = (_offer(project, layer, sentence) for layer in project.parses.imported())
+    return tuple(offer for offer in offers if offer)
+
+
+def _offer(project: Project, layer: ParsedLayer, sentence: Sentence) -> Offer | None:
+    if (parse := project.parses.of(layer, [sentence])[0]) is None:
         return None
     tagset = project.tagset
     if not (

@@ -6,15 +6,15 @@ from enum import Enum
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.analysis import Kind
-from workbench.corpus.checked import TREE
 from workbench.corpus.sentence import Sentence, fingerprint
+from workbench.features.annotate.disagreement import OWN_PARSER, Disagreement
+from workbench.features.annotate.offer import Offer
 from workbench.features.annotate.search import to_do
 from workbench.grammar.rules import Rules
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.models.settings import Net, Settings, Stage
-from workbench.services.shown import least_confidence, shown_spans
+from workbench.services.shown import least_confidence
 from workbench.services.suggester import Suggester
 from workbench.services.training import TrainingData
 from workbench.store.project import Project
@@ -102,6 +102,7 @@ def parsers_disagree(project: Project, suggester: Suggester | None) -> Steps[Que
     store, layers, labels = project.sentences, project.parses.imported(), project.labels.parts
     if len(layers) + bool(suggester) < 2:
         raise WorkbenchError("this needs a second parser; import another parser's output first")
+    names = [*(layer.model for layer in layers), OWN_PARSER]
     waiting, shares = store.catalogue.ids[to_do(project)].tolist(), QueueRanking()
     for done, batch in enumerate(batched(store.each(waiting), _BATCH)):
         yield Progress("Ranking sentences", done * _BATCH, len(waiting))
@@ -110,17 +111,10 @@ def parsers_disagree(project: Project, suggester: Suggester | None) -> Steps[Que
             words = [sentence.words for sentence in batch]
             by_parser.append(suggester.model.parse(words, until=Level.needed_for(labels)))
         for sentence, parses in zip(batch, zip(*by_parser, strict=True), strict=True):
-            answers = [shown_spans(p, labels) for p in parses if p and _gives(p, labels)]
-            if any(answer != answers[0] for answer in answers):
-                shares[sentence.id or 0] = len(set.intersection(*answers)) / max(map(len, answers))
+            offers = (Offer(name, own) for name, own in zip(names, parses, strict=False) if own)
+            if disagreement := Disagreement.of(offers, labels):
+                shares[sentence.id or 0] = disagreement.agreed_share
     return _ranked(shares)
-
-
-def _gives(parse: Parse, labels: Collection[str]) -> bool:
-    """A parser that did not look for something cannot disagree about it."""
-    if TREE in labels:
-        return bool(parse.governors)
-    return parse.labels.issuperset(labels) and parse.kind is not Kind.TAGS_ONLY
 
 
 def _ranked(figures: QueueRanking) -> QueueRanking:

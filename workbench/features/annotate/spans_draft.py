@@ -11,7 +11,9 @@ from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.span_editing import with_span, without_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans
+from workbench.features.annotate.disagreement import Claim, comparable
 from workbench.features.annotate.draft import MOST_CHOICES, Choice, Draft, MarksEdit, statement_kind
+from workbench.services.shown import with_room_for
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,18 @@ class SpansDraft(Draft):
 
     @property
     def current(self) -> LabelledSpan | None:
-        return self.wanted if self.wanted in self.worked_on else next(iter(self.worked_on), None)
+        if self.wanted in self.worked_on:
+            return self.wanted
+        disputed = (span for span in self.worked_on if comparable(span) in self._disputed)
+        return next(disputed, next(iter(self.worked_on), None))
+
+    @property
+    def _disputed(self) -> frozenset[Claim]:
+        return self.disagreement.disputed if self.disagreement else frozenset()
 
     @functools.cached_property
     def choices(self) -> list[Choice]:
-        return self._rivals_of(self.current)[:MOST_CHOICES] if self.current else []
+        return self._rivals_of(self.current) if self.current else []
 
     @property
     def place(self) -> int:
@@ -156,13 +165,23 @@ class SpansDraft(Draft):
                     probabilities.setdefault(span._replace(clause=current.clause), probability)
         if current not in probabilities:
             probabilities = {current: None, **probabilities}
+        parsers = {
+            span._replace(clause=current.clause): offer.parser
+            for offer in (*self._offers_compared, *filter(None, [self.offered]))
+            for span in offer.parse.spans
+            if span.label == current.label and set(range(*span.span)) & set(range(*current.span))
+        }
+        theirs = [span for span in parsers if comparable(span) in self._disputed]
+        listed = with_room_for([current, *theirs], list(probabilities), MOST_CHOICES)
         blank = Annotation.blank(len(self.sentence.words))
-        parsers = (
-            dict.fromkeys(self.offered.parse.spans, self.offered.parser) if self.offered else {}
-        )
         return [
-            Choice(replace(blank, spans=(span,)), probability, span, parser=parsers.get(span, ""))
-            for span, probability in probabilities.items()
+            Choice(
+                replace(blank, spans=(span,)),
+                probabilities.get(span),
+                span,
+                parser=parsers.get(span, ""),
+            )
+            for span in listed
         ]
 
     def _headed(self, new: LabelledSpan) -> LabelledSpan:

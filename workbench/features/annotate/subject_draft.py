@@ -24,7 +24,7 @@ class SubjectDraft(Draft):
 
     @functools.cached_property
     def choices(self) -> list[Choice]:
-        choices = self._suggested[:MOST_CHOICES] or self._by_marks_alone()
+        choices = self._with_compared(self._suggested)[:MOST_CHOICES] or self._by_marks_alone()
         if (stored := self.stored) is None or self.marks != NO_MARKS:
             return choices
         if stored.main_subject_checked:
@@ -40,6 +40,17 @@ class SubjectDraft(Draft):
 
     def _proposed(self) -> Annotation | None:
         return self.choices[self.chosen].annotation if self.chosen < len(self.choices) else None
+
+    def _with_compared(self, suggested: list[Choice]) -> list[Choice]:
+        """The placements of the parsers that are compared follow the first suggestion."""
+        fitting = (offer for offer in self.compared if offer.has_subject_at(self.marks))
+        theirs = [replace(self, offered=offer)._suggested[0] for offer in fitting]
+        if not theirs:
+            return suggested
+        placements: dict[object, Choice] = {}
+        for choice in *suggested[:1], *theirs, *suggested[1:]:
+            placements.setdefault((choice.annotation.subject, choice.annotation.head), choice)
+        return list(placements.values())
 
     def _by_marks_alone(self) -> list[Choice]:
         subject, head = self.marks.subject, self.marks.head

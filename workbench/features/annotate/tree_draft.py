@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, Analysis, Arc, Cells, Kind
-from workbench.corpus.checked import Origin
+from workbench.corpus.checked import TREE, Origin
 from workbench.corpus.combining import merged_columns, merged_tags
 from workbench.corpus.labels import TreeWork
 from workbench.corpus.marks import Marks
@@ -70,6 +70,10 @@ class TreeDraft(SpansDraft):
             confidences |= {arc.word: p for arc, p in zip(kept, probabilities, strict=True)}
         return replace(draft, suggestions=[parse], confidences=confidences)
 
+    @property
+    def _parts(self) -> tuple[str, ...]:
+        return *self.labels, TREE
+
     # What is shown
 
     @property
@@ -125,20 +129,33 @@ class TreeDraft(SpansDraft):
     def rivals(self) -> ArcRivals | None:
         if self.suggester is None or not self.suggests_trees or self.arc is None:
             return None
-        return ArcRivals.of(
-            self.suggester.model, self.suggestions[0], self.marks_for_model, self.arc
+        model, parse = self.suggester.model, self.suggestions[0]
+        return ArcRivals.of(model, parse, self.marks_for_model, self.arc, self._compared_arcs)
+
+    @property
+    def _compared_arcs(self) -> list[Arc]:
+        """Those that the compared parsers give the word. The root has the name that is shown."""
+        parses = [offer.parse for offer in self._offers_compared]
+        roots = [arc.relation for arc in self.shown.arcs if arc.governor == ROOT]
+        arcs = (
+            arc._replace(relation=roots[0]) if roots and arc.governor == ROOT else arc
+            for parse in parses
+            for arc in parse.arcs
+            if arc.word == self.word
         )
+        return list(dict.fromkeys(arcs))
 
     @functools.cached_property
     def choices(self) -> list[Choice]:
         if self.rivals is None:
-            return [Choice(self.shown, arc=self.arc)] if self.arc else []
+            arcs = dict.fromkeys([*self._compared_arcs, *([self.arc] if self.arc else [])])
+            return [Choice(self.shown, arc=arc) for arc in arcs]
         ranked = self.rivals.ranked
         return [Choice(self.shown, None if math.isnan(p) else p, arc=arc) for arc, p in ranked]
 
     @property
     def place(self) -> int:
-        return self.rivals.place if self.rivals else 0
+        return next((n for n, choice in enumerate(self.choices) if choice.arc == self.arc), 0)
 
     # What is stored
 
@@ -241,10 +258,15 @@ class TreeDraft(SpansDraft):
         return tree_under_spans(self.sentence.words, self._given, edited)
 
     def _by_doubt(self) -> list[int]:
-        """The words that are not marked: those without an arc, then guesses, then stored arcs."""
+        """The words that are not marked: those without an arc, then guesses, then stored arcs.
 
-        def sureness(word: int) -> tuple[bool, bool, float]:
-            return self.tree.has_arc(word), self.known.has_arc(word), self.confidences.get(word, 1)
+        Among each, those on which the compared parsers differ come first.
+        """
+        disputed = self.disagreement.disputed_words if self.disagreement else ()
+
+        def sureness(word: int) -> tuple[float, ...]:
+            has_arc, is_known = self.tree.has_arc(word), self.known.has_arc(word)
+            return has_arc, is_known, word not in disputed, self.confidences.get(word, 1)
 
         words = range(len(self.sentence.words))
         return sorted((word for word in words if not self.marks.tree.has_arc(word)), key=sureness)

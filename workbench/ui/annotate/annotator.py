@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from workbench.features.annotate.queues import Queue
 from workbench.store.changes import Topic
 from workbench.ui.annotate.marking import Departure, Marking
 from workbench.ui.annotate.mending import Mending
@@ -42,6 +43,7 @@ class Annotator(Panel):
         self.worklist.sentence_due.connect(self._go_to_due)
         self.worklist.sentence_opened.connect(self.marking.setFocus)
         self.worklist.relisted.connect(self._clear_end_of_list)
+        self.worklist.queue.currentIndexChanged.connect(self._follow_queue)
         self.marking.finished.connect(self._move_on)
         session.sentence_wanted.connect(self.open)
         session.checklist_wanted.connect(self._check)
@@ -88,6 +90,9 @@ class Annotator(Panel):
 
     def _go_to_due(self, number: int | None) -> None:
         self.go_to(number, self.worklist.record)
+
+    def _follow_queue(self) -> None:
+        self.marking.compare_parsers(chosen(self.worklist.queue) is Queue.PARSERS_DISAGREE)
 
     def _check(self, checklist: Checklist) -> None:
         self.reveal()

@@ -12,7 +12,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation
 from workbench.features.annotate.draft import Draft, passed_tags
-from workbench.features.annotate.offer import offer_for
+from workbench.features.annotate.offer import every_offer, offer_for
 from workbench.features.annotate.presumed_tags import presumed_tags
 from workbench.features.annotate.spans_draft import SpansDraft
 from workbench.features.annotate.subject_draft import SubjectDraft
@@ -36,6 +36,7 @@ class DraftKeeper(QObject):
         self._ranker = panel.worker()
         self.draft: Draft | None = None
         self._tagset = self._project.tagset  # that of the draft
+        self.compares_parsers = False
         self._leaving = False
         self._passed: dict[int, str] = {}  # by word: the suggested tags that the user let stand
         self._has_parsed_tree = False  # The first tree may wait for kernels to be compiled.
@@ -129,6 +130,8 @@ class DraftKeeper(QObject):
         passed = {word: tag for word, tag in self._passed.items() if tag in project.tagset.names}
         offered = offer_for(project, sentence, bool(suggester) or self._in_use.is_awaited)
         draft = replace(draft, offered=offered, presumed_tags=presumed, passed_tags=passed)
+        if self.compares_parsers:
+            draft = replace(draft, compared=every_offer(project, sentence))
         self._ranker.stop()
         same_tags, self._tagset = self._tagset == project.tagset, project.tagset
         same = old and (old.sentence, old.marks, old.labels) == (sentence, marks, draft.labels)

@@ -47,13 +47,16 @@ class DraftView(QWidget):
         self.sentence = SentenceView(interactive=True, scale=1.45)
         self.tags, self.spans = TagPalette(), SpanCommands(self, self.sentence)
         self.translation = label(role="muted", wrap=True)
+        self.dispute = label(role="warning", wrap=True)
+        self.dispute.hide()
         self.candidates = SentenceList("Alternatives", max_lines=3, lead=1, trail=12)
         self.candidates.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.verdict = label(role="muted")
         self._waiting = OrEmpty(self.candidates, "timer-sand")
         self.tree_tools = boxed(row(gap=3))
         self._tools = boxed(row(self.spans, self.tree_tools, grow=self.spans))
-        self.body = column(self.sentence, self.translation, self._tools, self.tags, gap=8)
+        lines = self.translation, self.dispute
+        self.body = column(self.sentence, *lines, self._tools, self.tags, gap=8)
         self.held_out = label("Held out  ", "muted")
         self.held_out.setToolTip(tooltip(ABOUT_HELD_OUT))
         self.top = Card("Sentence", self.body, self.held_out, self.verdict)
@@ -89,6 +92,8 @@ class DraftView(QWidget):
         self.tags.setVisible(not (is_tall and isinstance(draft, TreeDraft)))
         self._show_title(place, draft.sentence.document)
         self._show_translation(draft.sentence)
+        self.dispute.setText(_dispute(draft))
+        self.dispute.setVisible(bool(self.dispute.text()))
         self._show_word()
         text, role = _verdict(draft)
         self.verdict.setText(f"{text}  ")
@@ -219,13 +224,28 @@ def _verdict(draft: Draft) -> tuple[str, str]:
         return f"Not yet accepted{kind}", "warning"
     if isinstance(draft, TreeDraft) and draft.stored is None:
         checked, count = len(draft.known.relations), len(draft.sentence.words)
-        if checked or not draft.suggests_trees:
+        if checked or not (draft.suggests_trees or draft.shown.arcs):
             return f"{checked} of {count} arcs annotated", "muted"
     if draft.stored is None:
-        return f"Suggested{kind}", "muted"
+        is_offered = draft.offered and (draft.labels or draft.choices[0].parser)
+        by = f" by {draft.offered.parser}" if draft.offered and is_offered else ""
+        return f"Suggested{by}{kind}", "muted"
     if draft.shown != draft.stored:
         return "Annotated in part: Enter adds the guesses", "warning"
     return f"Annotated{kind}", "good"
+
+
+def _dispute(draft: Draft) -> str:
+    """What each parser says where they differ, with the digits that choose it."""
+    if draft.disagreement is None:
+        return ""
+    numbered = [
+        choice.arc
+        or choice.span
+        or next((span for span in choice.annotation.spans if span.is_main_subject), None)
+        for choice in draft.choices
+    ]
+    return draft.disagreement.told(numbered, draft.word if isinstance(draft, TreeDraft) else None)
 
 
 def _unlearned_note(draft: Draft) -> str:
@@ -248,7 +268,8 @@ def _in_hand(draft: Draft) -> MarkedSentence:
     if not draft.labels and (draft.chosen or draft.marks.places_subject or draft.shows_stored):
         settled = drawn.spans  # The model may have filled it in, but the user has placed it.
     tree = _tree(draft) if isinstance(draft, TreeDraft) else None
-    return replace(drawn, suggested=True, settled=settled, tree=tree)
+    doubted = draft.disagreement.disputed_words if draft.disagreement else drawn.doubted
+    return replace(drawn, suggested=True, settled=settled, tree=tree, doubted=doubted)
 
 
 def _tree(draft: TreeDraft) -> MarkedTree:
@@ -281,6 +302,7 @@ def _row(draft: Draft, number: int) -> Row:
     if choice.arc is not None:
         probability = math.nan if choice.confidence is None else choice.confidence
         is_own = isinstance(draft, TreeDraft) and draft.known.has_arc(choice.arc.word)
+        is_own = is_own and number == draft.place
         return arc_row(
             draft.sentence.words, choice.arc, number, probability, "yours" if is_own else ""
         )

@@ -96,6 +96,12 @@ class Marking(Panel):
         self._keeper.open(number)
         self.queue = queue
 
+    def compare_parsers(self, wanted: bool) -> None:
+        """Whether to show where the imported parsers and the project's own differ."""
+        if wanted != self._keeper.compares_parsers:
+            self._keeper.compares_parsers = wanted
+            self._keeper.reload()
+
     def annotate(self, annotation: Annotation | None, label: str = "Annotate") -> None:
         self._keeper.annotate(annotation, label)
 

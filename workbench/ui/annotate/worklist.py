@@ -59,6 +59,10 @@ _EMPTY_QUEUES = {
     Queue.PARSERS_DISAGREE: "The parsers agree on every sentence that is left to do here",
     Queue.LIKELY_ERRORS: "No annotation here breaks a rule or is doubted by a model",
 }
+_RANKED_BY = {
+    Queue.LEAST_CONFIDENT: {Topic.LABELS},
+    Queue.PARSERS_DISAGREE: {Topic.LABELS, Topic.PARSES},
+}
 
 
 class Worklist(Panel):
@@ -291,6 +295,8 @@ class Worklist(Panel):
         if Topic.TAGSET in change.topics:
             self._ranker.stop()  # Its suggester knows only the old tags.
             self._checker.restart()
+        if change.topics & _RANKED_BY.get(chosen(self.queue), set()):
+            self._rank(go_to_first=False)
         if change.topics & {Topic.ANNOTATIONS, Topic.NOTES}:
             if change.sentence is None:
                 self.list.redraw()
