@@ -83,6 +83,20 @@ def test_parses_are_imported_chosen_queued_and_suggested(
     assert project.sentences[2].annotation.relations == ("det", "nsubj", "root", "punct")
 
 
+def test_the_preview_warns_of_parses_that_fit_no_sentence(
+    make_window, tmp_path, press, settle, pick_files
+):
+    window = make_window(read_text("It hums; the pump leaks. The pump leaks."))
+    hums = "1\tIt\tit\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\thums\thum\tVERB\t_\t_\t0\troot\t_\t_\n"
+    (file := tmp_path / "odd.conllu").write_text(f"# generator = Odd\n{hums}\n{ODD}")
+    pick_files(file)
+    press("Ctrl+I")
+    settle()
+    dialog = window.findChild(ImportDialog)
+    assert dialog.notice.text.startswith("1 parse will be left out")
+    assert dialog.main_button.text() == "Import parses for 1 sentence"
+
+
 def import_parses(project, path, parser, text):
     path.write_text(text, "utf-8")
     finish(Import(project, find_inputs([path], choices=Choices(made_by=parser))).run())

@@ -12,7 +12,7 @@ from workbench.core.steps import Progress, Steps
 from workbench.core.wording import counted
 from workbench.formats.inputs import Choices, Input, find_inputs
 from workbench.formats.registry import FORMATS, readable_suffixes, readers
-from workbench.services.import_report import ALL, Duplicates, Report
+from workbench.services.import_report import ALL, SPLIT_OTHERWISE, Duplicates, Report
 from workbench.services.importing import Import
 from workbench.ui.importing.guesses import Guesses
 from workbench.ui.importing.maker import MakerChoice
@@ -119,6 +119,12 @@ class ImportDialog(Dialog):
         elif report.lost:
             self.notice.fail(
                 "No sentence could be read. Mend the file, or read it as another format"
+            )
+        elif left_out := report.counts[SPLIT_OTHERWISE]:
+            self.notice.say(
+                f"{counted(left_out, 'parse')} will be left out, since the project cuts that text "
+                "into other sentences. To have them all, export the corpus and parse that file",
+                "warning",
             )
 
     def _update_button(self) -> None:
