@@ -5,9 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.toy_datives import QUERY, datives
+from workbench.corpus.sentence import Sentence
 from workbench.features.study.studies import studies
 from workbench.services.numbers import Range
 from workbench.ui.study.variable_dialog import Way
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose, chosen
 
 MADE = datives(80)
@@ -116,6 +118,23 @@ def test_a_variable_is_added_renamed_saved_and_exported(
         ]
 
 
+def test_counts_are_ranked_by_the_unit_that_is_drawn(make_window, press, settle):
+    texts = {"long": "so so so a b c d e f", "short": "so a"}
+    window = make_window(
+        [Sentence(tuple(text.split()), fields={"genre": name}) for name, text in texts.items()]
+    )
+    press("Ctrl+5")
+    study = window.workspace("Study")
+    study.search("so")
+    settle()
+    study.counts.reveal()
+    for unit, order in ("per-million", ["short", "long"]), ("hits", ["long", "short"]):
+        study.counts.change(by="genre", unit=unit)
+        settle()
+        assert [row[0] for row in study.counts.view.table.rows] == order
+        assert list(study.counts.plot.figure.y.names) == order
+
+
 def test_each_method_of_the_collocates_tab_fills_its_table(study, pick, settle):
     panel = study.collocates
     panel.reveal()
@@ -132,6 +151,8 @@ def test_each_method_of_the_collocates_tab_fills_its_table(study, pick, settle):
     pick(panel.by, "The arc e", "e.label")
     assert {chosen(panel.first), chosen(panel.second)} == {"iobj", "obl"}
     assert ("give", "iobj") in [row[:2] for row in panel.view.table.rows]
+    theme().apply("light", 1.5)
+    settle()
     assert study.window().minimumSizeHint().width() <= 1280
 
 

@@ -54,9 +54,6 @@ class ContextPanel(QWidget):
         self.where.setText(f"{document}, sentence {line.number:,} · {line.source}")
         fields = line.sentence.fields.items()
         self.where.setToolTip(tooltip("\n".join(f"{name}: {value}" for name, value in fields)))
-        speaker = line.sentence.fields.get(SPEAKER, "")
-        self.speaker.setText(f"Speaker: {speaker}")
-        self.speaker.setVisible(bool(speaker))
         self._show_text(line, context)
         words = [word for run in line.runs for word in range(*run)]
         tree = context.governors and MarkedTree(context.governors, context.relations)
@@ -80,7 +77,9 @@ class ContextPanel(QWidget):
             *((each, _escaped(each.written), "muted") for each in context.after),
         ]
         speakers = [sentence.fields.get(SPEAKER, "") for sentence, _, _ in paragraphs]
-        is_dialogue = len(set(speakers)) > 1
+        is_dialogue = len(set(speakers)) > 1  # Then each sentence is headed by its speaker.
+        self.speaker.setText(f"Speaker: {speakers[len(context.before)]}")
+        self.speaker.setVisible(any(speakers) and not is_dialogue)
         self.text.setHtml(
             "".join(
                 _paragraph(*paragraph, speaker if is_dialogue else "")

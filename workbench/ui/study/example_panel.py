@@ -50,8 +50,12 @@ _HINT = (
     "Click the words that matter (Space). W, L, T: word, lemma or tag. O: order. "
     "To mend the tree, drag a word to its governor (G)."
 )
-_NO_TREE = "This example has no tree, so its words are matched by their order"
+_NO_TREE = (
+    "This example has no tree, so its words are matched by their order. "
+    "To match by relations, use a line that has a tree"
+)
 _SENTENCE_HEIGHT, _CHOICES_WIDTH = 170, 320
+_MOST_OF_WINDOW = 0.23
 
 
 class ExamplePanel(Panel):
@@ -108,7 +112,9 @@ class ExamplePanel(Panel):
         self._fit()
 
     def _fit(self) -> None:
-        self._picking.setFixedHeight(round(_SENTENCE_HEIGHT * theme().zoom))
+        """Large text gets a taller panel only if the window has the room."""
+        wanted = min(_SENTENCE_HEIGHT * theme().zoom, self.window().height() * _MOST_OF_WINDOW)
+        self._picking.setFixedHeight(round(max(wanted, _SENTENCE_HEIGHT)))
         self._side.setFixedWidth(round(_CHOICES_WIDTH * theme().zoom))
 
     def _connect(self) -> None:
@@ -155,6 +161,7 @@ class ExamplePanel(Panel):
         offer(self.arrangement, {each.value.capitalize(): each for each in possible})
         self.picks = None
         self._show(Picks.none_of(example))
+        self._fit()
         self._picking.show()
         self.sentence.setFocus()
 

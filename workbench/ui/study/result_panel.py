@@ -72,7 +72,7 @@ class ResultPanel(Panel):
 
     def table_view(self, name: str) -> TableView:
         """A table whose rows open their concordance lines."""
-        view = TableView(name)
+        view = TableView(name, wide_column=None)  # A word stays near its numbers.
         view.cell_opened.connect(partial(self._open_cell, view))
         return view
 

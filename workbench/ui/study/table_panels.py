@@ -1,5 +1,6 @@
 """The tabs that are one table each: counts, collocates and keywords."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,9 +23,11 @@ from workbench.ui.session import Session
 from workbench.ui.study.result_panel import ResultPanel, word
 from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.widgets.controls import (
+    STRETCH,
     LayoutPart,
     choice,
     choose,
+    column,
     icon_button,
     label,
     number,
@@ -39,14 +42,14 @@ _UNITS = {"Words": False, "Lemmas": True}
 _OF_ONE = {"hits": Unit.HITS, "% of the hits": Unit.SHARE, "per million tokens": Unit.PER_MILLION}
 _OF_TWO = _OF_ONE | {"% of each row": Unit.ROW_SHARE, "% of each column": Unit.COLUMN_SHARE}
 _METHODS = {
-    "near the hit": Method.WINDOW,
-    "by relation to": Method.RELATION,
-    "attracted to": Method.SIMPLE,
-    "that tell two apart, at": Method.DISTINCTIVE,
+    "Collocates": Method.WINDOW,
+    "Word sketch": Method.RELATION,
+    "Collexemes": Method.SIMPLE,
+    "Distinctive collexemes": Method.DISTINCTIVE,
 }
 _ABOUT_METHODS = (
-    "Collocates in a window; a word sketch; simple collexemes, which a slot attracts; "
-    "or distinctive collexemes, which tell two constructions apart"
+    "Collocates stand near the hit. A word sketch lists them by relation. Collexemes are the words "
+    "that a slot attracts, and distinctive collexemes tell two constructions apart"
 )
 _WIDEST_WINDOW, _WIDEST_TABLE = 20, 940
 
@@ -57,13 +60,21 @@ class TablePanel(ResultPanel):
         if not result.rows:
             self.content.say("Nothing to list", "Search more widely, or ask for less")
 
-    def _lay_out(self, name: str, *controls: LayoutPart, beside: QWidget | None = None) -> None:
+    def _lay_out(
+        self,
+        name: str,
+        *controls: LayoutPart,
+        above: Sequence[LayoutPart] = (),
+        beside: QWidget | None = None,
+    ) -> None:
+        """`above` is a further row of controls, and `beside` stands at the right of the table."""
         self.view = self.focus_target = self.table_view(name)
         tools = label("Enter or a double click opens the lines", "caption", elide=True)
         # The hint has only the room that the controls leave.
         tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tools.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        parts = [row(*controls, tools, icon_button(self.view.export_action), grow=tools)]
+        last = row(*controls, tools, icon_button(self.view.export_action), grow=tools)
+        parts = [column(row(*above, STRETCH), last) if above else last]
         if beside is None:
             self.view.setMaximumWidth(_WIDEST_TABLE)  # or a word would stand far from its numbers
             self.lay_out(parts, row(self.view, QWidget(), grow=self.view), "table")
@@ -129,16 +140,18 @@ class CollocatesPanel(TablePanel):
         self._own_controls: dict[str, list[QWidget]] = {
             Method.WINDOW: [word("within"), self.before, self.after],
             Method.RELATION: [word("in"), self.relation],
-            Method.DISTINCTIVE: [word("by"), self.by, self.first, word("and"), self.second],
+            Method.DISTINCTIVE: [word("by"), self.by],
         }
+        self._slot = [word("of"), self.slot]
+        self._pair = [word("between"), self.first, word("and"), self.second]
         own = [control for controls in self._own_controls.values() for control in controls]
-        ranking = word("at least"), self.least, word("ranked by"), self.measure
-        self._lay_out("Collocates", self.unit, self.method, self.slot, *own, *ranking)
+        asked = self.method, *self._slot, *own, *self._pair
+        ranking = self.unit, word("found at least"), self.least, word("ranked by"), self.measure
+        self._lay_out("Collocates", *ranking, above=asked)
         self._show_controls()
 
     def offer_options(self, hits: Hits) -> None:
         settings = self.settings
-        self._show_controls()
         offer(self.slot, {name: name for name in hits.parts} or {"the hit's head": None})
         of_slots = settings.method in (Method.SIMPLE, Method.DISTINCTIVE)
         measures = OF_COLLEXEMES if of_slots else OF_COLLOCATES
@@ -149,6 +162,7 @@ class CollocatesPanel(TablePanel):
             by=settings.by if settings.by and if_found(hits, settings.by) else None,
             measure=named(settings.measure, measures).name,
         )
+        self._show_controls()
 
     def work(
         self, hits: Hits, settings: CollocateSettings
@@ -175,7 +189,12 @@ class CollocatesPanel(TablePanel):
         for method, controls in self._own_controls.items():
             for control in controls:
                 control.setVisible(method == self.settings.method)
-        self.slot.setVisible(self.settings.method != Method.WINDOW)
+        for control in self._slot:
+            control.setVisible(self.settings.method != Method.WINDOW)
+        for control in self._pair:
+            control.setVisible(
+                self.settings.method == Method.DISTINCTIVE and bool(self.settings.by)
+            )
 
     def _begin_method(self) -> None:
         """A method begins with its usual measure. Sketches and collexemes are usually of lemmas."""
@@ -187,10 +206,7 @@ class CollocatesPanel(TablePanel):
 class KeywordsPanel(TablePanel):
     def __init__(self, session: Session) -> None:
         super().__init__(session, KeywordSettings())
-        targets = {
-            "the hits, against the other words searched": True,
-            "the subcorpus, against the rest of the corpus": False,
-        }
+        targets = {"the hits": True, "the subcorpus": False}
         self.unit = self.bind("lemmas", choice("Unit", _UNITS))
         self.target = self.bind("of_hits", choice("Keywords of", targets))
         self._lay_out("Keywords", self.unit, word("typical of"), self.target)

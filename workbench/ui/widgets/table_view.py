@@ -40,9 +40,12 @@ class TableView(QWidget):
     badge_clicked = Signal(int)  # the row
 
     def __init__(
-        self, name: str, several: bool = False, wide_column: int = 0, lines: int = 1
+        self, name: str, several: bool = False, wide_column: int | None = 0, lines: int = 1
     ) -> None:
-        """`wide_column` takes the spare width. A cell's text wraps onto as many `lines`."""
+        """`wide_column` takes the spare width, which all the columns share if it is None.
+
+        A cell's text wraps onto as many `lines`.
+        """
         super().__init__()
         self._cells = _Cells(self)
         self.grid = _Grid(self._cells, wide_column, lines)
@@ -132,7 +135,7 @@ class _Grid(QTableView):
     opened = Signal(int, int)
     badge_clicked = Signal(int)
 
-    def __init__(self, cells: "_Cells", wide_column: int, lines: int) -> None:
+    def __init__(self, cells: "_Cells", wide_column: int | None, lines: int) -> None:
         super().__init__()
         self._cells, self._wide_column, self._lines = cells, wide_column, lines
         self._widths: list[int] = []
@@ -195,7 +198,7 @@ class _Grid(QTableView):
         """Where room is short, long texts share what the other columns leave, if that is enough."""
         if not (widths := list(self._widths)):
             return
-        columns, wide = self._cells.table.columns, self._wide_column % len(widths)
+        columns, wide = self._cells.table.columns, (self._wide_column or 0) % len(widths)
         long = [n for n, w in enumerate(widths) if w > _NARROWEST and columns[n].digits is None]
         spare = self.viewport().width() - sum(widths)
         room = spare + sum(widths[n] for n in long)
@@ -203,6 +206,8 @@ class _Grid(QTableView):
             for done, number in enumerate(sorted(long, key=widths.__getitem__)):
                 widths[number] = min(widths[number], room // (len(long) - done))
                 room -= widths[number]
+        elif spare > 0 and self._wide_column is None:
+            widths = [width + spare // len(widths) for width in widths]
         else:
             widths[wide] = max(widths[wide] + spare, min(widths[wide], _NARROWEST))
         for number, width in enumerate(widths):

@@ -124,7 +124,7 @@ class Frequencies:
 
     def table(self, most: int | None = MOST_ROWS) -> Table:
         tally, unit = self.tally, self.unit
-        codes = tally.order[:most]
+        codes = self._ranked[:most]
         documents, dispersion = _spread(self.hits, tally.values, tally.groups)
         tokens = Column("Tokens", 0, "All that were searched for it, punctuation included")
         numbers = {
@@ -135,7 +135,7 @@ class Frequencies:
                 Unit.PER_MILLION
             ),
             Column("Documents", 0, "How many documents hold such a hit"): documents,
-            Column("DP", 2, "Dispersion: 0 is even over the documents, near 1 is all in one"): (
+            Column("DP", 2, "Deviation of proportions"): (
                 np.where(tally.counts > 0, dispersion, np.array(None))
             ),
         }
@@ -143,7 +143,7 @@ class Frequencies:
             del numbers[tokens]
         cells = (each[codes].tolist() for each in numbers.values())
         rows = list(zip(map(tally.cell, codes.tolist()), *cells, strict=True))
-        caption = "DP is Gries's deviation of proportions."
+        caption = "DP is Gries's dispersion: 0 is even over the documents, and 1 is all in one."
         if self.hits.share_drawn < 1:
             caption += f" {SCALED_UP}"
         if len(rows) < len(tally.order):
@@ -157,7 +157,7 @@ class Frequencies:
         """A trend over a number, and otherwise a bar for each of the table's first rows."""
         tally, sizes, axis = self.tally, self._sizes(self.unit), Axis(UNIT_TITLES[self.unit])
         is_trend = tally.variable.kind is Kind.NUMBER
-        codes = tally.numbered()[0] if is_trend else tally.order[: bars_for(tally)]
+        codes = tally.numbered()[0] if is_trend else self._ranked[: bars_for(tally)]
         names = [str(tally.cell(code)) for code in codes.tolist()]
         labels = [counted(count, "hit") for count in tally.counts[codes].tolist()]
         keys = list(map(tally.selection, codes[:MOST_ROWS].tolist()))
@@ -176,6 +176,14 @@ class Frequencies:
     @property
     def _title(self) -> str:
         return f"Counts by {in_a_sentence(self.tally.variable)}"
+
+    @property
+    def _ranked(self) -> Ints:
+        """The listed values by the unit that is drawn, unless they have an order of their own."""
+        order = self.tally.order
+        if self.tally.values.is_ordered:
+            return order
+        return order[np.argsort(-self._sizes(self.unit)[order], kind="stable")]
 
     def _sizes(self, unit: Unit) -> Ints | Floats:
         counts = self.tally.counts

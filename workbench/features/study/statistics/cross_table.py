@@ -36,11 +36,11 @@ MOST_COLUMNS = 40
 ALL = "All"
 _MOST_SERIES, _GRID_COLUMNS, _MOST_POINTS = 4, 10, 200
 _CAPTIONS = {
-    Unit.HITS: "Hits.",
-    Unit.SHARE: "Percentages of all the hits.",
-    Unit.ROW_SHARE: "Percentages of each row's hits.",
-    Unit.COLUMN_SHARE: "Percentages of each column's hits.",
-    Unit.PER_MILLION: "Hits per million of the tokens searched for each cell.",
+    Unit.HITS: "Numbers of hits",
+    Unit.SHARE: "Percentages of all the hits",
+    Unit.ROW_SHARE: "Percentages of each row's hits",
+    Unit.COLUMN_SHARE: "Percentages of each column's hits",
+    Unit.PER_MILLION: "Hits per million of the tokens searched for each cell",
 }
 
 
@@ -192,10 +192,8 @@ class CrossTable:
         return RowSelection(whole.title, whole.pick, cell)
 
     def _caption(self, rows: int, columns: int) -> str:
-        notes = [
-            f"The columns are the values of {self.columns.variable.title}.",
-            _CAPTIONS[self.unit],
-        ]
+        across = in_a_sentence(self.columns.variable)
+        notes = [f"{_CAPTIONS[self.unit]}, with a column for each value of {across}."]
         for name, shown, tally in ("rows", rows, self.rows), ("columns", columns, self.columns):
             if shown < len(tally.order):
                 notes.append(f"The first {shown:,} of {len(tally.order):,} {name} are shown.")
