@@ -68,3 +68,10 @@ def test_the_tutorial_goes_from_question_to_figure(
     qtbot.keyClicks(QApplication.activeModalWidget().name, "Subject length\r")
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     assert study.studies.name == "Subject length"
+
+    window.activateWindow()
+    click("Constructions")
+    click("Which verbs take pronouns as objects?")
+    assert study.tabs.currentWidget() is study.counts
+    turn_to(study.counts, across="genre")
+    assert "story" in [column.title for column in study.counts.view.table.columns]

@@ -5,7 +5,7 @@ from scipy import optimize, special
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.statistics.group_figures import group_figure
-from workbench.features.study.statistics.group_views import finding, group_table
+from workbench.features.study.statistics.group_views import caution, finding, group_table
 from workbench.features.study.statistics.groups import CompareSettings, compare
 
 AGES = np.arange(20, 80, 2)
@@ -72,3 +72,14 @@ def test_numbers_can_be_cut_into_groups_or_named_as_one(compared):
     cut = compared("x", field="cut(age, 30, 40)")
     assert [group.name for group in cut.groups] == ["under 30", "30–39", "40 and over"]
     assert compared("x", field="age", first="28").contrast.first.name == "28"
+
+
+def test_a_trend_says_what_it_leaves_out_for_lack_of_a_number(make_corpus, compared):
+    assert "leaves out" not in caution(compared("x", field="age"))
+    ages = [*map(str, AGES), "NA", "NA"]
+    corpus = make_corpus(
+        *(Sentence(("x", "y"), document=f"d{n}", metadata={"age": a}) for n, a in enumerate(ages))
+    )
+    found = finish(compare(corpus.search("x"), CompareSettings(field="age")))
+    assert finding(found).startswith("Hits per million tokens: as age rises by 10")
+    assert "no number for age (2 hits)" in caution(found)

@@ -121,7 +121,7 @@ def test_a_variable_is_added_renamed_saved_and_exported(
 def test_counts_are_ranked_by_the_unit_that_is_drawn(make_window, press, settle):
     texts = {"long": "so so so a b c d e f", "short": "so a"}
     window = make_window(
-        [Sentence(tuple(text.split()), fields={"genre": name}) for name, text in texts.items()]
+        [Sentence(tuple(text.split()), metadata={"genre": name}) for name, text in texts.items()]
     )
     press("Ctrl+5")
     study = window.workspace("Study")

@@ -123,7 +123,8 @@ class LinesPanel(ResultPanel):
         lines_shown = counted(len(hits), "line")
         self.narrowed.setText(literal(f"{shortened(title, _TITLE_LETTERS)} · {lines_shown}"))
         if not len(hits):
-            self.content.say("No hits", _ANY_CASE if '"' in hits.query else "")
+            advice = hits.hint or (_ANY_CASE if '"' in hits.query else "")
+            self.content.say("No hits", advice)
         self._redraw()
 
     @property

@@ -49,7 +49,9 @@ def finding(comparison: Comparison) -> str:
     else:
         change = "the mean changes by"
     rise = f"{isolated(grouped_by(comparison))} rises by {written(trend.step)}"
-    return f"{whole} As {rise}, {change} {with_interval(trend.change, 2)}."
+    # The value of all the hits would pass for that of the ones on which the trend rests.
+    opening = f"{title}: as" if comparison.trend_is_partial else f"{whole} As"
+    return f"{opening} {rise}, {change} {with_interval(trend.change, 2)}."
 
 
 def caution(comparison: Comparison) -> str:
@@ -67,6 +69,12 @@ def caution(comparison: Comparison) -> str:
             notes.append("The difference may be one between these texts, not between their kinds.")
     elif count < _FEW_DOCUMENTS:
         notes.append(f"The interval is rough: {has}.")
+    if comparison.trend_is_partial:
+        binned = sum(group.hits for group in comparison.groups if group.level.bin)
+        notes.append(
+            f"The trend leaves out what has no number for {isolated(grouped_by(comparison))} "
+            f"({counted(comparison.whole.hits - binned, 'hit')}), but “{WHOLE.name}” includes it."
+        )
     if unmeasured := int(np.count_nonzero(~comparison.observations.measured)):
         notes.append(f"Left out for lack of a value: {counted(unmeasured, 'hit')}.")
     return " ".join(notes)

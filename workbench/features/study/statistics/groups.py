@@ -100,6 +100,12 @@ class Comparison:
     def is_over_numbers(self) -> bool:
         return any(level.bin for level in self.levels)
 
+    @property
+    def trend_is_partial(self) -> bool:
+        """Whether some of what was measured has no number, as when a speaker's age is unknown."""
+        binned = sum(group.sums[:, SIZE].sum() for group in self.groups if group.level.bin)
+        return self.trend is not None and not np.isclose(binned, self.whole.sums[:, SIZE].sum())
+
 
 def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
     name = hits.index.fields.grouping if settings.field is None else settings.field
