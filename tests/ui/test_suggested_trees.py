@@ -226,7 +226,7 @@ def test_parse_explains_an_arc_by_weights_that_add_up_to_its_odds(
     assert explainer.tree.parse.arc_confidences[least_sure] == min(
         explainer.tree.parse.arc_confidences
     )
-    press("N", "2")
+    press(*"NNNN2")  # The least sure arcs are so near a tie that they have no reason to tell.
     settle()
     first, second, *_ = explainer.tree.rivals.ranked
     assert explainer.sentence.cursor_word == second.arc.word != least_sure
