@@ -118,6 +118,18 @@ def test_a_variable_is_added_renamed_saved_and_exported(
         ]
 
 
+def test_bins_begin_with_the_number_that_is_being_counted(study, pick, qtbot, settle):
+    study.counts.reveal()
+    settle()
+    pick(study.counts.by, "Fields", "age")
+    dialog = pick(study.counts.by, "New variable…")
+    choose(dialog.way, Way.BINS)
+    qtbot.keyClicks(dialog.bin_width, "50")
+    qtbot.mouseClick(dialog.main_button, LEFT)
+    settle()
+    assert [row[0] for row in study.counts.view.table.rows[:2]] == ["0–49", "50–99"]
+
+
 def test_counts_are_ranked_by_the_unit_that_is_drawn(make_window, press, settle):
     texts = {"long": "so so so a b c d e f", "short": "so a"}
     window = make_window(

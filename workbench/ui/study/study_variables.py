@@ -15,7 +15,7 @@ from workbench.features.study.variables.offers import OF_THE_STUDY, offers
 from workbench.ui.study.variable_choice import VariableChoice, add_offers
 from workbench.ui.study.variable_dialog import VariableDialog
 from workbench.ui.theme import icon
-from workbench.ui.widgets.controls import action, choose, literal, tooltip
+from workbench.ui.widgets.controls import action, choose, chosen, literal, tooltip
 
 _ABOUT = "Each variable is saved with the study, and is a column of the tidy table"
 _LETTERS = 48
@@ -50,6 +50,8 @@ class StudyVariables(QPushButton):
         """Open the dialog. The variable that is made there is then chosen in `chooser`."""
         if (hits := self._hits()) is not None:
             dialog = VariableDialog(self, hits, start)
+            if chooser is not None:  # Whoever is counting by age most likely wants its bins.
+                choose(dialog.number, chosen(chooser))
             dialog.done_with.connect(partial(self._take, chooser, start))
             dialog.open()
 

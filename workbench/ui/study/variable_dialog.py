@@ -50,7 +50,7 @@ class VariableDialog(Dialog):
         self.way = choice("Kind", {way.value: way for way in Way})
         self.source = VariableChoice("Property", allows_new=False)
         self.number = VariableChoice("Number", [Kind.NUMBER], allows_new=False)
-        self.bin_width = field("10, for example; or leave it to the numbers")
+        self.bin_width = field("10, for example; if empty, there are about ten bins")
         self.points = field("30 60, for example: under 30, 30–59, and 60 and over")
         example = next(iter(hits.parts), "V")
         self.pattern = field(f'{example} -[mark]-> T; T [lemma="that"]')
