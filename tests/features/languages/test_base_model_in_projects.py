@@ -47,7 +47,7 @@ def test_it_tags_a_file_that_predict_reads(austrian, add_toy_language, tmp_path)
     add_toy_language()
     (path := tmp_path / "text.txt").write_text("se bafoa gevibed .", "utf-8")
     text = finish(TextSource(str(path)).read(austrian))
-    assert [sentence.words for sentence in text.sentences] == [("se", "bafoa", "gevibed")]
+    assert [sentence.words for sentence in text.lines] == [("se", "bafoa", "gevibed")]
 
 
 def test_it_checks_a_few_trees_and_is_the_baseline_of_runs(austrian, add_toy_language):
