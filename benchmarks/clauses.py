@@ -1,8 +1,6 @@
 """Every clause's spans by the English model, beside spaCy's small model. Linux only."""
 
 import json
-import os
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -11,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.common import DEV_TREEBANKS, report, treebank
-from benchmarks.parser_commands import arguments, ours, spacys, write_text
+from benchmarks.parser_commands import arguments, spacys
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.spans import CLAUSE_LABELS
@@ -85,28 +83,6 @@ def accuracy(python: str) -> None:
                 report(title, statistics.mean(each), "%", at_least=least)
 
 
-def cpu_seconds(command: list[str]) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True, env=environment)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
-def speed(python: str, count: int) -> None:
-    """Of whole commands. spaCy parses a tenth of the text, and its time is scaled up."""
-    with tempfile.TemporaryDirectory() as folder:
-        one, some, whole = (
-            write_text(Path(folder, f"{size}.txt"), size, True) for size in (1, count // 10, count)
-        )
-        start, tenth = (cpu_seconds(spacys(python, file, "--tokenized")) for file in (one, some))
-        theirs = start + 10 * (tenth - start)
-        report("spaCy's tagger and parser", count / theirs, "/s")
-        for spans in ("main", "all"):
-            taken = cpu_seconds(ours(whole, "--tokenized", "--jobs=1", f"--spans={spans}"))
-            report(f"--spans {spans}", count / taken, "/s")
-            report("– times as fast", theirs / taken, "x", at_least=5 if spans == "all" else None)
-
-
 def growth() -> None:
     """The same running text, cut into sentences of 20 words and of 200."""
     words = [word for sentence in treebank("gum-ud-dev") for word in sentence.words][:20_000]
@@ -120,12 +96,8 @@ def growth() -> None:
 
 
 def main() -> None:
-    parser = arguments(__doc__)
-    parser.add_argument("--sentences", type=int, default=100_000, help="in the timed text")
-    given = parser.parse_args()
-    accuracy(given.spacy)
+    accuracy(arguments(__doc__).parse_args().spacy)
     growth()
-    speed(given.spacy, given.sentences)
 
 
 if __name__ == "__main__":

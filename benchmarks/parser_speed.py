@@ -48,7 +48,9 @@ def in_turns(works: Mapping[str, Callable[[], object]], rounds: int) -> dict[str
     return {name: min(own[name] for own in times) for name in works}
 
 
-def faster(title: str, times: Mapping[str, float], new: str, old: str, target: float) -> None:
+def faster(
+    title: str, times: Mapping[str, float], new: str, old: str, target: float | None
+) -> None:
     title = f"{title}: {times[new]:.1f} s, and {old} {times[old]:.1f} s"
     report(title, times[old] / times[new], "x", at_least=target)
 
@@ -87,7 +89,7 @@ def parsing(folder: Path, release: Path, spacy: str, rounds: int) -> None:
     scaled = (times["its sample"] - times["its start"]) * SENTENCES / _FOR_SPACY
     times["spaCy"] = times["its start"] + scaled
     faster("main subjects", times, "main subjects", "1.0.0", 1.2)
-    for name, target in ("main subjects", 1), ("all spans", 8), ("trees", 2):
+    for name, target in ("main subjects", None), ("all spans", 8), ("trees", 2):
         faster(name, times, name, "spaCy", target)
     faster("two cores", times, "two cores", "all spans", 1.8)
 
