@@ -28,9 +28,9 @@ RELATION, RELATION_REVIEW = RELATION_PASSES = ("relation", "relation_review")
 Scorer: TypeAlias = Callable[[str, Questions], Steps[ByAnswer]]
 """Adds the weights of the named pass to the priors of its questions."""
 
-_SHORTLISTED, _REVIEWED = 0.01, 0.02
-"""The least probabilities with which an arc is kept. Twice as much would cost no accuracy, but the
-annotator is offered the arcs that remain."""
+_SHORTLISTED, _REVIEWED = 0.004, 0.01
+"""The least probabilities with which an arc is kept. Pruning harder costs no accuracy, but it makes
+the arcs that remain overconfident, and `check` then finds fewer errors."""
 
 
 class Trees(NamedTuple):
