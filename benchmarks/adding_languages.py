@@ -1,7 +1,5 @@
 """Adding a language: its time and memory beside UDPipe 1's, and its scores from raw text.
 
-    python -m benchmarks.adding_languages [size] [scores]
-
 The models go to a temporary folder, and nothing is downloaded.
 """
 
@@ -10,13 +8,12 @@ import os
 import resource
 import shutil
 import statistics
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from benchmarks.common import LANGUAGES, language_path, report, treebank_path
+from benchmarks.common import LANGUAGES, language_path, report, run_parts, treebank_path
 from workbench.core.steps import finish
 from workbench.features.languages.adding import add_language
 
@@ -94,6 +91,4 @@ def scores() -> None:
 
 
 if __name__ == "__main__":
-    for part in size, scores:
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            part()
+    run_parts(__doc__, size, scores)

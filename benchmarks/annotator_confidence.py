@@ -1,5 +1,6 @@
 """Whether a model of very few sentences is as sure of a main subject as it is right."""
 
+import argparse
 import statistics
 
 from benchmarks.common import LANGUAGES, language_path, report
@@ -40,6 +41,7 @@ def figures(code: str, size: int, first: int) -> tuple[float, float, float, floa
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for size in SIZES:
         runs = [figures(code, size, first) for code in LANGUAGES for first in FIRSTS]
         means, highest, accuracies, errors = zip(*runs, strict=True)

@@ -1,7 +1,7 @@
 """How many of `check`'s first suspects are relations that were changed at random."""
 
+import argparse
 import random
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -59,7 +59,9 @@ def measure(code: str, path: Path) -> None:
 
 
 def main() -> None:
-    for code in sys.argv[1:] or ("en", "sv", "tr"):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("codes", nargs="*", default=["en", "sv", "tr"], help="the languages")
+    for code in parser.parse_args().codes:
         measure(code, treebank_path("ewt-ud-dev") if code == "en" else language_path(code, "score"))
 
 

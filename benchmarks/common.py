@@ -1,5 +1,6 @@
-"""What every benchmark needs: the treebanks, a clock, and a line for each figure."""
+"""What every benchmark needs: the treebanks, a clock, its options, and a line for each figure."""
 
+import argparse
 import functools
 import os
 import sys
@@ -22,15 +23,15 @@ os.environ["HYPERTAG_HOME"] = _HOME.name
 
 
 def treebank_path(name: str) -> Path:
-    return _needed(SHARED / "treebanks" / f"en_{name}.conllu")
+    return needed(SHARED / "treebanks" / f"en_{name}.conllu")
 
 
 def language_path(code: str, part: str) -> Path:
     """A language's small treebank. `part` is "train" or "score"."""
-    return _needed(SHARED / "treebanks" / "languages" / f"{code}-{part}.conllu")
+    return needed(SHARED / "treebanks" / "languages" / f"{code}-{part}.conllu")
 
 
-def _needed(path: Path) -> Path:
+def needed(path: Path) -> Path:
     if not path.is_file():
         sys.exit(f"This benchmark needs {path}")
     return path
@@ -49,6 +50,23 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def cpu(work: Callable[[], object]) -> float:
+    """The processor time of a call, in seconds."""
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def run_parts(description: str | None, *parts: Callable[[], None]) -> None:
+    """Run every part of a benchmark, or the one that the command line names."""
+    named = {part.__name__.replace("_", "-"): part for part in parts}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", choices=named)
+    only = parser.parse_args().only
+    for part in [named[only]] if only else parts:
+        part()
 
 
 def report(

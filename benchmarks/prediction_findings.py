@@ -1,15 +1,15 @@
-"""The paper's experiments on the first reader and on EWT: the figures of docs/results.md."""
+"""The experiments of Towsey and others on a school reader and on EWT, for docs/results.md."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.prediction_texts import reader, run, web_text
-from workbench.core.steps import Epoch
-from workbench.features.predict.experiment import Experiment
+from benchmarks.common import SHARED, needed, run_parts, treebank_path
+from workbench.core.steps import Epoch, Progress, finish
+from workbench.features.predict.experiment import Experiment, run_experiment
 from workbench.features.predict.generalisation import proposed_tests
+from workbench.features.predict.source import TextSource
 from workbench.features.predict.views.data import overview
 from workbench.features.predict.views.learning import phases
 from workbench.features.predict.views.uncertainty import entropy_by_input
@@ -18,14 +18,42 @@ from workbench.models.sequence.ngram import NGram
 from workbench.models.sequence.settings import (
     REGIMES,
     Holdout,
+    PredictionFilter,
     PredictionSettings,
     PredictorKind,
     Regime,
 )
 from workbench.models.sequence.text import Text
 
+PAPER_SENTENCES = 106
 SEEDS = 5
 Findings = Iterator[tuple[str, object]]
+
+
+def reader() -> None:
+    """As many sentences as the paper has, under its filter, tagged by the English model."""
+    path = needed(SHARED / "texts" / "first-reader.txt")
+    print_findings(TextSource(str(path), selection=PredictionFilter(first=PAPER_SENTENCES)))
+
+
+def ewt() -> None:
+    """As many of EWT dev's, with their own tags, of 3 to 20 words and with relative clauses."""
+    selection = PredictionFilter(longest=20, relative_clauses=True, first=PAPER_SENTENCES)
+    print_findings(TextSource(str(treebank_path("ewt-ud-dev")), selection=selection))
+
+
+def print_findings(source: TextSource) -> None:
+    text = finish(source.read(None))
+    print(f"\n{text.name}: {overview(text)}")
+    for findings in ngrams, rcc, fast_elman, slow_elman:
+        for name, value in findings(text):
+            print(f"{name:<44}{value}", flush=True)
+
+
+def run(text: Text, settings: PredictionSettings) -> tuple[Experiment, list[Epoch]]:
+    records: list[Progress | Epoch] = []
+    experiment = finish(run_experiment(text, settings), records.append)
+    return experiment, [record for record in records if isinstance(record, Epoch)]
 
 
 def spread(values: Iterable[float]) -> str:
@@ -101,9 +129,4 @@ def _by_size(name: str, epochs: list[Epoch]) -> Findings:
 
 
 if __name__ == "__main__":
-    texts = {"reader": reader, "ewt": web_text}
-    for text in (texts[name]() for name in sys.argv[1:] or texts):
-        print(f"\n{text.name}: {overview(text)}")
-        for findings in ngrams, rcc, fast_elman, slow_elman:
-            for name, value in findings(text):
-                print(f"{name:<44}{value}", flush=True)
+    run_parts(__doc__, reader, ewt)

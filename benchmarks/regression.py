@@ -1,5 +1,6 @@
 """Regression beside R's lme4, on tables from the treebanks with crossed verbs and documents."""
 
+import argparse
 import csv
 import shutil
 import subprocess
@@ -73,6 +74,7 @@ def rows(sentence: Sentence, relation: str) -> Iterator[dict[str, object]]:
 
 
 def main() -> None:
+    argparse.ArgumentParser(description=__doc__).parse_args()
     if not shutil.which("Rscript"):
         sys.exit("This benchmark needs R with lme4")
     warnings.simplefilter("ignore")

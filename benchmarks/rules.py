@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from benchmarks.common import DEV_TREEBANKS, SHARED, report, treebank
+from benchmarks.common import DEV_TREEBANKS, SHARED, report, run_parts, treebank
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
@@ -134,7 +134,10 @@ def speed_under_word_rules() -> None:
 
 
 if __name__ == "__main__":
-    speed_under_word_rules()
-    best_of_a_large_corpus()
-    recommended_on_other_treebanks()
-    recommended_in_a_small_project()
+    run_parts(
+        __doc__,
+        speed_under_word_rules,
+        best_of_a_large_corpus,
+        recommended_on_other_treebanks,
+        recommended_in_a_small_project,
+    )

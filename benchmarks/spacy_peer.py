@@ -1,17 +1,13 @@
 """spaCy's small model as a finder of subjects. It runs in spaCy's own Python.
 
-    python spacy_peer.py FILE [--tokenized] [--whole-pipeline] [--trees]
-
 Like `hypertag parse --format jsonl`, it writes a line of JSON for each sentence. With
 `--trees` the line has each word's governor and relation, to cut any span from.
 """
 
+import argparse
 import json
 import sys
 from pathlib import Path
-
-import spacy
-from spacy.tokens import Doc
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 
@@ -41,12 +37,20 @@ def tree(sentence, root) -> list:
 
 
 def main() -> None:
-    unneeded = [] if "--whole-pipeline" in sys.argv else ["ner", "lemmatizer", "attribute_ruler"]
-    describe = tree if "--trees" in sys.argv else record
-    nlp = spacy.load("en_core_web_sm", exclude=unneeded)
-    with Path(sys.argv[1]).open(encoding="utf-8") as file:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--tokenized", action="store_true")
+    parser.add_argument("--trees", action="store_true")
+    given = parser.parse_args()
+
+    import spacy
+    from spacy.tokens import Doc
+
+    describe, tokenized = tree if given.trees else record, given.tokenized
+    nlp = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer", "attribute_ruler"])
+    with given.file.open(encoding="utf-8") as file:
         texts = (line.strip() for line in file if line.strip())
-        if tokenized := "--tokenized" in sys.argv:
+        if tokenized:
             texts = (Doc(nlp.vocab, text.split()) for text in texts)
         for doc in nlp.pipe(texts, batch_size=256):
             # If spaCy splits a given sentence, the first part's root scores best.
@@ -54,4 +58,5 @@ def main() -> None:
             sys.stdout.writelines(json.dumps(describe(s, first.root)) + "\n" for s, first in parts)
 
 
-main()
+if __name__ == "__main__":
+    main()

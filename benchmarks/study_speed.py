@@ -11,14 +11,12 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from benchmarks import big_corpus
-from benchmarks.common import ROOT, report
+from benchmarks.common import ROOT, cpu, report
 from benchmarks.last_release import run, unpacked
 from workbench.core.steps import finish
 from workbench.features.study.hits import search
@@ -47,12 +45,6 @@ start = time.process_time()
 count = sum(1 for _ in treesearch.search(sys.argv[1], sys.argv[2]))
 print(count, time.process_time() - start)
 """
-
-
-def cpu(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def project_in(folder: Path, copies: int) -> Path:

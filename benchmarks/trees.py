@@ -1,29 +1,19 @@
-"""The English model's trees: their scores, their agreement with the spans, and fine-tuning."""
+"""The English model's trees: their scores, their agreement with the spans, and their speed."""
 
-import argparse
-import random
 import statistics
 import time
-from collections.abc import Sequence
 
-from benchmarks.common import DEV_TREEBANKS, report, treebank
-from workbench.core.steps import finish
+from benchmarks.common import DEV_TREEBANKS, report, run_parts, treebank
 from workbench.corpus.checked import TREE
-from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import VERB, Spans
 from workbench.corpus.treebank import tree_spans, tree_words
 from workbench.evaluation.scores import ParserScores
-from workbench.evaluation.testing import score
 from workbench.evaluation.word_scores import LAS, WORD_MEASURES
 from workbench.models.calibration import expected_error
-from workbench.models.model import Level, Model
-from workbench.models.settings import Net, Settings
-from workbench.models.training import fine_tune
+from workbench.models.model import Level
 from workbench.store.model_file import SHIPPED_MODEL, shipped_model
 
 _ON_EWT = {"las": 85.5, "upos": 96, "feats": 95, "lemmas": 97}
-_DRAWS = 3
-_MOST_LOST = 0.3
 
 
 def phrases(spans: Spans) -> set[tuple[object, ...]]:
@@ -65,44 +55,5 @@ def speed() -> None:
         report(f"time of trees over that of {name}", times[Level.TREES] / times[level], "x")
 
 
-def las(model: Model, sentences: Sequence[Sentence]) -> float:
-    return finish(score(model, sentences, [TREE])).measures[LAS]
-
-
-def adapt(name: str, draws: Sequence[tuple[Sequence[Sentence], Sequence[Sentence]]]) -> None:
-    """Each draw has the trees to learn from, and the rest. A single one is mostly noise."""
-    english, settings = shipped_model(), Settings(Net.STRUCTURED, trees=True)
-    ewt = treebank("ewt-ud-dev")
-    before, on_ewt = [las(english, rest) for _, rest in draws], las(english, ewt)
-    for count in (25, 100):
-        gains: dict[str, list[float]] = {"the rest": [], "EWT dev": []}
-        for (pool, rest), base in zip(draws, before, strict=True):
-            tuning = fine_tune(english, pool[:count], english.lexicon, english.rules, settings)
-            gains["the rest"].append(las(model := finish(tuning), rest) - base)
-            gains["EWT dev"].append(las(model, ewt) - on_ewt)
-        for where, own in gains.items():
-            title = f"{name}, {count} trees: on {where} ({min(own):+.2f} to {max(own):+.2f})"
-            least = -_MOST_LOST if count == 25 else 0.01 if where == "the rest" else None
-            report(title, statistics.mean(own), "pts", at_least=least)
-
-
-def fine_tuning() -> None:
-    def shuffled(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
-        return [random.Random(seed).sample(sentences, len(sentences)) for seed in range(_DRAWS)]
-
-    lines = treebank("lines-ud-dev")
-    talk = [s for s in treebank("gum-ud-dev") if "_conversation_" in s.document]
-    for name, sentences in {"LinES": lines, "GUM's conversations": talk}.items():
-        adapt(name, [(own[:100], own[100:]) for own in shuffled(sentences)])
-    odd = sorted({sentence.document for sentence in lines})[::2]
-    pool, rest = ([s for s in lines if (s.document in odd) == side] for side in (True, False))
-    adapt("LinES, other documents", [(own, rest) for own in shuffled(pool)])
-
-
 if __name__ == "__main__":
-    parts = {"accuracy": accuracy, "speed": speed, "fine-tuning": fine_tuning}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    for part in [parts[only]] if only else parts.values():
-        part()
+    run_parts(__doc__, accuracy, speed)

@@ -1,7 +1,5 @@
 """UDPipe 1, trained on each language's small treebank, as a peer for the parser.
 
-    python -m benchmarks.udpipe_peer [CODE...]
-
 Its tagger and parser have their default settings, and it is given the treebank's tokens.
 Training takes minutes, so its parses and its time are kept in the user's cache folder.
 """
@@ -16,7 +14,7 @@ from typing import NamedTuple
 import platformdirs
 from ufal import udpipe
 
-from benchmarks.common import LANGUAGES, language_path, report
+from benchmarks.common import language_path
 
 CACHE = platformdirs.user_cache_path("hypertag-benchmarks") / "udpipe"
 
@@ -79,8 +77,3 @@ def parse(treebank: Path, model: Path) -> str:
 def check(error: udpipe.ProcessingError) -> None:
     if error.occurred():
         sys.exit(f"UDPipe: {error.message}")
-
-
-if __name__ == "__main__":
-    for code in sys.argv[1:] or LANGUAGES:
-        report(f"{code}: UDPipe's training, CPU time", kept_run(code).training_seconds, "s")

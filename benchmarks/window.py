@@ -7,8 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -53,15 +52,11 @@ def press(key: str) -> None:
         QApplication.processEvents()
 
 
-def pause(milliseconds: int) -> float:
-    """Leave the window to itself. Returns the longest that a key would have had to wait, in s."""
-    loop, ticks = QEventLoop(), [time.perf_counter()]
-    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
-    timer.start()
+def pause(milliseconds: int) -> None:
+    """Leave the window to itself."""
+    loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
-    return float(np.diff([*ticks, time.perf_counter()]).max())
 
 
 def wait_until(done: Callable[[], object] = lambda: not workers().busy) -> None:

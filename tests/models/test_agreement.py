@@ -2,7 +2,7 @@ import statistics
 
 import pytest
 
-from benchmarks.flipped_verbs import flipped
+from tests.flipped_verbs import flipped
 from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import Tag, Tagset, default_tagset

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import elman_in_numpy
+from tests import elman_in_numpy
 from workbench.core.errors import WorkbenchError
 from workbench.models.sequence.elman import Elman, checkpoints, train
 from workbench.models.sequence.settings import Phase, PredictionSettings

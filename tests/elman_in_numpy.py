@@ -1,4 +1,4 @@
-"""The Elman net's update as one would write it in numpy: the peer for speed and for weights."""
+"""The Elman net's update as one would write it in numpy, to check the compiled one against."""
 
 import numpy as np
 
