@@ -42,11 +42,16 @@ from workbench.models.settings import SpanChoice
 from workbench.models.tag_sources import TagSources
 
 SECOND_OPINION_BELOW = 0.7
-"""The span net is asked where the lattice's subject and head together are less likely than this."""
+"""The span net is asked where the lattice's subject and head together are less likely than this.
+
+On EWT train, with each half parsed by a model of the other, 92.06% of main subjects were right at
+0, 92.79% at 0.7, 92.83% at 0.8 and 92.81% at 1. So asking more often only costs time.
+"""
 LEAST_TERMS_FOR_OPINION = 3_000
 """A span net that knows fewer words and endings, from about 900 sentences, is not asked even then.
 
-Its vocabulary tells how much it has learned from, in model files of every format.
+On held-out documents of EWT train, its opinion cost 0.2 points after 500 sentences, and gained 0.3
+after 1,500. Its vocabulary tells how much it has learned from, in model files of every format.
 """
 _RELIABILITY = "subject_reliability"
 
