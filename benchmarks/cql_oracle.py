@@ -165,7 +165,7 @@ class Generator:
 
 
 def _chosen(stretches: list[tuple[int, int]], query: Query) -> list[tuple[int, int]]:
-    """The matches of one sentence that are hits, as docs/study.md defines them."""
+    """The matches of one sentence that are hits, as docs/queries.md defines them."""
     if query.strategy == "all" or (query.takes_spans and not query.elastic):
         return stretches
     pick = max if query.strategy == "longest" else min

@@ -1,4 +1,9 @@
-"""Training the net of arcs, from nothing or by fine-tuning. Only checked arcs teach it."""
+"""Training the net of arcs, from nothing or by fine-tuning. Only checked arcs teach it.
+
+In fine-tuning the guides hardly move until there are some hundreds of trees, while the last pass of
+relations moves freely. So 25 trees teach most of a changed convention, and a relation that is new
+to the English model needs about 100.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
