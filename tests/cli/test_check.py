@@ -10,7 +10,7 @@ def test_a_broken_rule_is_listed_as_text_as_records_and_by_the_api(hypertag, tmp
     (tmp_path / "toy.conllu").write_text(toy_conllu(rows))
     hypertag("import", "toy.hypertag", "toy.conllu", "--language", "sv")
     added = hypertag("rules", "add", "toy.hypertag", "* -[obj]-> DET")
-    assert "It forbids attaching DET by obj." in added.stderr
+    assert "No obj is a determiner." in added.stderr
     assert "contradict * -[obj]-> DET: 2" in added.stderr
 
     listed = hypertag("check", "toy.hypertag", "--format", "jsonl")

@@ -49,7 +49,7 @@ def test_a_rule_that_annotations_contradict_is_kept_with_a_warning(rules, small_
     assert f"contradict [ ING: {count}, as in: Running the" in rules("add", "[", "ING").stderr
     assert (
         rules("add", "[ ING POSS").stderr
-        == "It forbids a main subject that starts with ING, then POSS.\n"
+        == "No main subject starts with an -ing form and then a possessive ’s.\n"
     )
     *_, pair, triple = records(rules("list", "--usage", "--format", "jsonl"))
     assert (pair["tuple"], pair["conflicts"], pair["covered_by"]) == (["[", "ING"], count, None)

@@ -33,7 +33,7 @@ def random_rule(rng):
     """Its text, and its parts. An “at most one” rule has no dependant."""
     governor, dependant = rng.choices(list(ENDS), k=2)
     relation, side = rng.choice(list(NAMED)), rng.choice(["", "", "before", "after"])
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 and (governor != "*" or relation[0] not in "*^"):
         return f"at most one {relation} for {governor}", (governor, relation, None, "")
     if (governor, relation, dependant, side) == ("*", "*", "*", ""):
         return random_rule(rng)
@@ -167,6 +167,8 @@ def test_a_rule_has_one_text_however_it_is_typed(typed, text):
         ("* -> *", "every arc"),
         ("at most two obj", "at most one obj for VERB"),
         ("at most one object", "“object” is no relation"),
+        ("at most one *", "nearly every tree"),
+        ("at most one ^punct for *", "nearly every tree"),
         ("at most one root", "just one root"),
     ],
 )

@@ -8,7 +8,7 @@ import pytest
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.spans import LabelledSpan, main_subject
-from workbench.corpus.tagset import Tag, Tagset, default_tagset
+from workbench.corpus.tagset import Tag, Tagset, UdMapping, default_tagset
 from workbench.grammar.lattice import CompiledRules, Lattice
 from workbench.grammar.rule_editing import relabelling, without_word_list, word_list
 from workbench.grammar.rule_file import parse_rule, read_rules, write_rules
@@ -16,6 +16,7 @@ from workbench.grammar.rules import Rules, WordList
 from workbench.grammar.simple_rules import simple_rules
 from workbench.grammar.strings import string_of
 from workbench.grammar.tails import tail_tags
+from workbench.languages.universal import universal_tagset
 
 TOY, ENGLISH = Tagset("toy", tuple(map(Tag, "ABC"))), default_tagset()
 HEAD = "limit pre-subject none\nlimit subject none\nlist $xy = x y\n"
@@ -112,26 +113,41 @@ def test_a_labels_forbidden_spans_are_those_that_break_its_rules():
 @pytest.mark.parametrize(
     ("typed", "text", "meaning"),
     [
-        ('"Of"]', '"of" ]', "a main subject that ends with “of”"),
-        ('["it"]', '[ "it" ]', "a main subject that is just “it”"),
-        ("“SHALL” IN Subject", '"shall" in subject', "“shall” anywhere in a subject"),
+        ('"Of"]', '"of" ]', "No main subject ends with “of”."),
+        ('["it"]', '[ "it" ]', "No main subject is just “it”."),
+        ("“SHALL” IN Subject", '"shall" in subject', "No subject holds “shall”."),
         ('"in" in presubject', '"in" in pre-subject', "“in” before the main subject"),
-        ("@finite in no subject", "@finite in no-subject", "AUX or VERB in a sentence that has no"),
+        (
+            "@finite in no subject",
+            "@finite in no-subject",
+            "an auxiliary or a main verb and no main",
+        ),
         ("$Modals in predicate", "$modals in predicate", "a word of $modals (may, shall) after"),
-        ('"of" ]object', '"of" ]:object', "an object that ends with “of”"),
-        ("[:verb pron ]", "[:verb PRON ]:verb", "a verb that is just PRON"),
-        ("[verb]", "[ VERB ]", "a main subject that is just VERB"),
-        ("* in relative clause", "* in relative_clause", "any word anywhere in a relative clause"),
-        ('"," [ DET', '"," [ DET', "comes right after “,” and starts with DET"),
-        ("< [ *", "< [ *", "opens the sentence and starts with any word"),
-        (r'"\"" ] "n’t"', r'''"\"" ] "n't"''', """ends with “"” and is followed by “n't”"""),
-        ("DET VERB", "DET VERB", "DET, then VERB, with no edge of the main subject in between"),
+        ('"of" ]object', '"of" ]:object', "No object ends with “of”."),
+        ("[:verb pron ]", "[:verb PRON ]:verb", "No verb is just a pronoun."),
+        ("[verb]", "[ VERB ]", "No main subject is just a main verb."),
+        ("* in relative clause", "* in relative_clause", "No relative clause holds any word."),
+        ('"," [ DET', '"," [ DET', "starts with a determiner, right after “,”."),
+        ("< [ *", "< [ *", "starts with any word at the start of the sentence."),
+        (r'"\"" ] "n’t"', r'''"\"" ] "n't"''', """ends with “"”, right before “n't”"""),
+        ("DET VERB", "DET VERB", "has a determiner and then a main verb, with no edge of the"),
+        ("< ing", "< ING", "No sentence starts with an -ing form, outside the main subject."),
+        ("< [", "< [", "No main subject opens the sentence."),
+        ("< PRON [", "< PRON [", "comes right after a pronoun at the start of the sentence."),
+        ("] @open except questions", "] @open except questions", "content word, except in a qu"),
+        ("after rel need aux", "after REL need AUX", "word without an auxiliary after it."),
+        ("verb -[det]-> *", "VERB -[det]-> *", "No det depends on a main verb."),
+        ("* -[root]-> det", "* -[root]-> DET", "No root is a determiner."),
+        ("* -[det]-> * after", "* -[det]-> * after", "No det stands after its governor."),
+        ("comma -> num", "COMMA -[*]-> NUM", "No word that is a number depends on a comma."),
+        ("to -[^obj]-> *", "TO -[^obj]-> *", "has any relation but obj and depends on an infin"),
+        ("at most 1 obj per aux", "at most one obj for AUX", "if that governor is an auxiliary."),
     ],
 )
 def test_a_rule_is_read_as_it_is_typed_and_said_in_words(typed, text, meaning):
     rule = parse_rule(typed, VOCABULARY)
     assert str(rule) == text
-    assert meaning in rule.meaning(VOCABULARY)
+    assert meaning in str(rule.in_words(VOCABULARY))
     assert parse_rule(text, VOCABULARY) == rule
 
 
@@ -144,6 +160,9 @@ def test_a_rule_is_read_as_it_is_typed_and_said_in_words(typed, text, meaning):
         ('"shall" in subjet', "after “in” comes one of pre-subject, subject, .*relative_clause"),
         ("DET NOUN in subject", "before “in” comes one word"),
         ("$modal ]", r"no word list \$modal; did you mean \$modals"),
+        ("ADP ]", r"did you mean PREP\?"),
+        ("* -[case]-> propn", r"did you mean NOUN\?"),
+        ("MODAL ]", r"did you mean AUX\?"),
         ("DET ]:topic", "“topic” is no label"),
         ("[:verb * ]:object", "one label only"),
         ('after "if" need @verb', "not hypertags or words"),
@@ -152,6 +171,15 @@ def test_a_rule_is_read_as_it_is_typed_and_said_in_words(typed, text, meaning):
 def test_a_mistake_is_named(typed, cause):
     with pytest.raises(WorkbenchError, match=cause):
         parse_rule(typed, VOCABULARY)
+
+
+def test_no_two_tags_are_put_into_the_same_words():
+    twins = Tagset(
+        "twins", (Tag("N1"), Tag("N2")), ud=tuple(UdMapping(t, ("NOUN",)) for t in ("N1", "N2"))
+    )
+    for tagset in ENGLISH, universal_tagset(), twins:
+        described = set(map(Rules().vocabulary(tagset).described, tagset.names))
+        assert len(described) == len(tagset.names)
 
 
 def test_penns_tag_in_still_makes_triples():

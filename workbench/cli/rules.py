@@ -127,7 +127,7 @@ def candidates(
             "rule": str(each.rule),
         }
         record["recommended"] = each.advice is Advice.RECOMMENDED
-        record["words"] = each.sentence
+        record["words"] = str(record.pop("wording"))
         print(json.dumps(record | effects[str(each.rule)].to_dict()))
 
 
@@ -144,7 +144,7 @@ def add(
         added = read_rule(opened, " ".join(rule), reason)
         add_rules(opened, [added])
         print(f"Added {added}")
-        console.inform(f"It forbids {added.meaning(vocabulary(opened))}.")
+        console.inform(str(added.in_words(vocabulary(opened))))
         _warn_of_faults(opened, [added])
 
 

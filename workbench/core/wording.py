@@ -19,7 +19,7 @@ def counted(count: int, noun: str = "sentence") -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun.lstrip('-')[:1].lower() in 'aeiou' else 'a'} {noun}"
 
 
 def shortened(text: str, letters: int) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
 
-from workbench.core.wording import with_article
 from workbench.corpus.analysis import ROOT, Arc
 from workbench.corpus.spans import SUBJECT, HasSpans, Span, Spans
 from workbench.corpus.tagset import ANY_TAG
@@ -84,6 +83,23 @@ class Ban(NamedTuple):
         return parts[CONSTITUENTS.index(self.constituent)]
 
 
+class RuleWording(NamedTuple):
+    """A rule as a sentence that begins with “No”. A table shows its parts in columns."""
+
+    topic: str  # such as “main subject” or “det”
+    verb: str  # such as “starts with”; a rule on arcs leaves it to the rest
+    rest: str
+    exception: str = ""
+
+    @property
+    def clause(self) -> str:
+        claim = " ".join(filter(None, ("no", self.topic, self.verb, self.rest)))
+        return f"{claim}, {self.exception}" if self.exception else claim
+
+    def __str__(self) -> str:
+        return f"N{self.clause[1:]}."
+
+
 class Rule(ABC):
     """Each kind of rule is a frozen dataclass that derives from this and is listed in `KINDS`.
 
@@ -136,8 +152,7 @@ class Rule(ABC):
         return self
 
     @abstractmethod
-    def meaning(self, vocabulary: Vocabulary) -> str:
-        """What it forbids, as a phrase that follows “Forbids”."""
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording: ...
 
     @abstractmethod
     def bans(self, vocabulary: Vocabulary) -> Sequence[Ban]: ...
@@ -179,5 +194,5 @@ def keyword(word: str, vocabulary: Vocabulary) -> str:
 
 
 def span_name(label: str) -> str:
-    """The label with its article, such as “an object”. The empty label is “a main subject”."""
-    return with_article(label.replace("_", " ") or "main subject")
+    """The label as a noun. The empty label is “main subject”."""
+    return label.replace("_", " ") or "main subject"

@@ -1,15 +1,18 @@
 """What a rule can name: tags, classes, words, word lists and hypertags, and how each is written."""
 
 import difflib
+import functools
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.wording import listed
 from workbench.corpus.folding import fold
 from workbench.corpus.spans import CLAUSE_LABELS
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START, Tagset
+from workbench.corpus.word_classes import terms_in_words
 from workbench.lexicon.lexicon import plain
 
 LIST_PREFIX = "$"
@@ -62,16 +65,17 @@ class Vocabulary:
         return self.slot(wide).includes(self.slot(narrow))
 
     def described(self, symbol: str) -> str:
-        """The symbol in plain words."""
-        if symbol == ANY_TAG:
-            return "any word"
+        """A tag, class, word, word list or `*` in plain words."""
         if (words := self.slot(symbol).words) is None:
-            *some, last = self.tagset.expand(symbol) or [f"a tag of the empty class {symbol}"]
-            return f"{', '.join(some)} or {last}" if some else last
+            return self._terms_in_words[symbol]
         if not symbol.startswith(LIST_PREFIX):
             return f"“{unquoted(symbol)}”"
         first = ", ".join(sorted(words)[:3]) + (", …" if len(words) > 3 else "")
         return f"a word of {symbol} ({first})"
+
+    @functools.cached_property
+    def _terms_in_words(self) -> dict[str, str]:
+        return terms_in_words(self.tagset)
 
     def read(self, typed: Sequence[str]) -> tuple[str, ...]:
         """The symbols in what was typed between spaces, each in its own spelling."""
@@ -91,8 +95,9 @@ class Vocabulary:
             return with_label(labelled[1], self.label(labelled[2]))
         if text[0] in '"“' or text[-1] in '"”':
             raise WorkbenchError('each word stands in its own pair of double quotes, as "of" does')
-        close = difflib.get_close_matches(text.casefold(), by_case, 1, 0.7)
-        advice = f"; did you mean {by_case[close[0]]}?" if close else ""
+        alike = difflib.get_close_matches(text.casefold(), by_case, 1, 0.7)
+        close = self._tags_for(text.upper()) or [by_case[name] for name in alike]
+        advice = f"; did you mean {listed(close, 'or')}?" if close else ""
         if text.startswith(LIST_PREFIX):
             raise WorkbenchError(f"there is no word list {text[:40]}{advice}")
         if close and text.isalpha() and text.islower():
@@ -102,6 +107,13 @@ class Vocabulary:
         raise WorkbenchError(
             f"“{text[:40]}” is no tag, class or hypertag of the tagset {tagset.name}{advice}"
         )
+
+    def _tags_for(self, name: str) -> list[str]:
+        """The tags that take the place of a fine tag, or of a tag of Universal Dependencies."""
+        rows = [row for row in self.tagset.ud if name in row.upos]
+        usual = [row for row in rows if not (row.feats or row.xpos or row.words)]
+        tags = [name] if name in self.tagset.coarse else [row.tag for row in usual or rows]
+        return list(dict.fromkeys(self.tagset.coarse[tag] for tag in tags))
 
     def word_term(self, text: str) -> str:
         """The spelling of a symbol that must stand for a word, as an end of an arc does."""

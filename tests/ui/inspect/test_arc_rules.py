@@ -30,7 +30,7 @@ def test_a_typed_rule_shows_its_conflicts_and_effect(window, qtbot, settle, scre
     panel.editor.text.clear()
     qtbot.keyClicks(panel.editor.text, "* -[nummod|nmod]-> *")
     settle()
-    assert panel.editor.hint.text() == "Forbids attaching any word by nmod or nummod."
+    assert panel.editor.hint.text() == "No nmod or nummod is allowed."
     assert panel.preview.exclusions.text() == "Contradicts 1 annotated sentence."
     assert "the English model, in 40 test sentences" in panel.preview.parses.text()
     (shown,) = panel.preview.tabs.currentWidget().list.row(0).sentences
@@ -62,7 +62,7 @@ def test_candidates_on_arcs_are_accepted_and_rejected(window, settle, press, scr
     press("R")
     settle()
     assert [(str(r), r.reason) for r in project.rules.on_arcs] == [
-        (str(first.rule), first.sentence)
+        (str(first.rule), str(first.wording))
     ]
     assert project.verdicts == {second.rule.key: RuleDecision.REJECTED}
     assert not {first, second} & set(panel.table.table.keys)

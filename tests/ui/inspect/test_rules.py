@@ -99,7 +99,7 @@ def test_a_harmful_rule_is_added_only_after_a_question(panel, qtbot, press, sett
         settle()
     assert find_rule(panel.project, '"of" ]') and not find_rule(panel.project, "[ DET")
     assert cells(panel, '"of" ]')["Effect"] == "already obeyed"
-    assert panel.editor.hint.text() == "Forbids a main subject that starts with DET."
+    assert panel.editor.hint.text() == "No main subject starts with a determiner."
     (question,) = questions
     assert f"breaks {panel.preview.tabs.views['Broken'].list.count}." in question
 

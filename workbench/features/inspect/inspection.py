@@ -45,7 +45,7 @@ from workbench.grammar.binding import is_checked_for
 from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rule_editing import alone
 from workbench.grammar.rules import Prohibition, Rules
-from workbench.grammar.vocabulary import written_label
+from workbench.grammar.vocabulary import Vocabulary, written_label
 from workbench.models.model import Model, Weights
 from workbench.models.settings import Net, Stage
 from workbench.services.in_use import (
@@ -160,11 +160,11 @@ class Inspection:
 
     def ranking(self, source: ModelSource) -> RankedCandidates:
         model, project = self._fitting(source), self.project
-        state = self._ranking_state(source)
+        state, vocabulary = self._ranking_state(source), Vocabulary(project.tagset)
 
         def rank() -> RankedCandidates:
             if (stored := project.values.get(_STORED_RANKING)) and stored["state"] == state:
-                candidates = list(map(Candidate.from_dict, stored["candidates"]))
+                candidates = [Candidate.from_dict(c, vocabulary) for c in stored["candidates"]]
                 return RankedCandidates(candidates, stored["aside"], frozenset(stored["sources"]))
             corpus, label = self.corpus_strings(), model.rules.label
             run = project.runs.get(source) if isinstance(source, int) else None
@@ -186,10 +186,11 @@ class Inspection:
     def arc_ranking(self) -> Steps[RankedCandidates]:
         """The candidates of a Hodyne that is trained here, on the checked arcs and their rivals."""
         corpus, model, english = self.corpus_strings(), self.model_in_use(), self.english
+        vocabulary = Vocabulary(corpus.tagset)
 
         def rank() -> Steps[RankedCandidates]:
             training, tested = divided(corpus.sentences)
-            candidates = yield from rank_arcs(training, model, english, corpus.correct)
+            candidates = yield from rank_arcs(training, model, english, corpus.correct, vocabulary)
             sources = frozenset(fingerprint(sentence.words) for sentence in training)
             return RankedCandidates(candidates, len(tested), sources)
 

@@ -90,7 +90,7 @@ class Alternatives:
         if isinstance(rule := violation.rule, Limits):
             return violation.message
         vocabulary = self.model.rules.vocabulary(self.model.tagset, self.model.labels)
-        return f"the rule “{rule}” forbids {rule.meaning(vocabulary)}"
+        return f"the rule “{rule}” says that {rule.in_words(vocabulary).clause}"
 
     @property
     def table(self) -> Table:

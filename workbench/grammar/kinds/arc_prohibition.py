@@ -9,7 +9,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, ROOT_RELATION, Arc
 from workbench.corpus.tagset import ANY_TAG
 from workbench.grammar.relations import ANY_RELATION, read_relations
-from workbench.grammar.rule import ArcRule, FoldedAnalysis, keyword
+from workbench.grammar.rule import ArcRule, FoldedAnalysis, RuleWording, keyword
 from workbench.grammar.vocabulary import QUOTED, Vocabulary
 
 BEFORE, AFTER = "before", "after"
@@ -84,13 +84,18 @@ class ArcProhibition(ArcRule):
         """Whether its governor and side take in the arc to the root, which has neither."""
         return self.governor == ANY_TAG and not self.side
 
-    def meaning(self, vocabulary: Vocabulary) -> str:
-        governor, dependant = map(vocabulary.described, self.terms)
-        if self.relation == ROOT_RELATION:
-            return f"{dependant} as the root of the tree"
-        source = "" if self.governor == ANY_TAG else f" to {governor}"
-        where = f", where it stands {self.side} its governor" if self.side else ""
-        return f"attaching {dependant}{source} by {self.relations.described()}{where}"
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording:
+        governor, dependant = ("" if t == ANY_TAG else vocabulary.described(t) for t in self.terms)
+        relations, place = self.relations, governor and f"depends on {governor}"
+        if self.side:
+            own = f"{governor} that governs it" if governor else "its governor"
+            place = f"stands {self.side} {own}"
+        if relations.is_complement:
+            has = f"has {relations.described()}" if relations.names or not place else ""
+            rest = " and ".join(filter(None, (has, place)))
+            return RuleWording("word", "", f"that is {dependant} {rest}" if dependant else rest)
+        rest = " that ".join(filter(None, (dependant and f"is {dependant}", place)))
+        return RuleWording(relations.described(), "", rest or "is allowed")
 
     def breaches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[list[Arc]]:
         def is_forbidden(arc: Arc) -> bool:

@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, ROOT_RELATION, Arc
 from workbench.corpus.tagset import ANY_TAG
 from workbench.grammar.relations import read_relations
-from workbench.grammar.rule import ArcRule, FoldedAnalysis, keyword
+from workbench.grammar.rule import ArcRule, FoldedAnalysis, RuleWording, keyword
 from workbench.grammar.vocabulary import Vocabulary
 
 _FORM = re.compile(
@@ -50,7 +50,13 @@ class AtMostOneRule(ArcRule):
         relations = read_relations(form["relation"], vocabulary.relations())
         if str(relations) == ROOT_RELATION:
             raise WorkbenchError("every tree has just one root, so that needs no rule")
-        return cls(str(relations), vocabulary.word_term(form["governor"] or ANY_TAG))
+        governor = vocabulary.word_term(form["governor"] or ANY_TAG)
+        if relations.is_complement and governor == ANY_TAG:
+            raise WorkbenchError(
+                "the relations count together, so that would forbid nearly every tree; "
+                "name a relation, as in “at most one obj”, or a governor after “for”"
+            )
+        return cls(str(relations), governor)
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -59,11 +65,14 @@ class AtMostOneRule(ArcRule):
     def with_terms(self, terms: Sequence[str]) -> Self:
         return replace(self, governor=terms[0])
 
-    def meaning(self, vocabulary: Vocabulary) -> str:
-        governor = (
-            "one governor" if self.governor == ANY_TAG else vocabulary.described(self.governor)
-        )
-        return f"attaching two or more words to {governor} by {self.relations.described()}"
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording:
+        topic = self.relations.described()
+        if self.relations.is_complement:
+            topic = f"word with {topic}"
+        rest = "shares its governor with another"
+        if self.governor != ANY_TAG:
+            rest += f", if that governor is {vocabulary.described(self.governor)}"
+        return RuleWording(topic, "", rest)
 
     def breaches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[list[Arc]]:
         relations, by_governor = self.relations, defaultdict(list)

@@ -14,6 +14,7 @@ from workbench.grammar.rule import (
     PREDICATE,
     Ban,
     Rule,
+    RuleWording,
     span_name,
 )
 from workbench.grammar.vocabulary import Vocabulary, is_boundary, written_label
@@ -21,7 +22,7 @@ from workbench.grammar.vocabulary import Vocabulary, is_boundary, written_label
 _WHERE = {
     PRE_SUBJECT: "before the main subject",
     PREDICATE: "after the main subject",
-    NO_SUBJECT: "in a sentence that has no main subject",
+    NO_SUBJECT: "and no main subject",
 }
 
 
@@ -74,9 +75,11 @@ class ConstituentRule(Rule):
     def with_label(self, label: str) -> Self:
         return replace(self, constituent=written_label(label) or SUBJECT)
 
-    def meaning(self, vocabulary: Vocabulary) -> str:
-        where = _WHERE.get(self.constituent) or f"anywhere in {span_name(self.label)}"
-        return f"{vocabulary.described(self.symbol)} {where}"
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording:
+        word = vocabulary.described(self.symbol)
+        if self.label:
+            return RuleWording(span_name(self.label), "holds", word)
+        return RuleWording("sentence", "has", f"{word} {_WHERE[self.constituent]}")
 
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         constituent = SUBJECT if self.label else self.constituent

@@ -9,7 +9,15 @@ from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, START
-from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, keyword, span_name
+from workbench.grammar.rule import (
+    Ban,
+    FoldedAnalysis,
+    MatchedPlaces,
+    Rule,
+    RuleWording,
+    keyword,
+    span_name,
+)
 from workbench.grammar.vocabulary import (
     Vocabulary,
     is_boundary,
@@ -103,39 +111,35 @@ class Prohibition(Rule):
         shape = "".join(each if is_boundary(each) else ANY_TAG for each in self._unlabelled)
         return any(shape in whole for whole in _SHAPES)
 
-    def meaning(self, vocabulary: Vocabulary) -> str:
-        forbidden = self._forbidden(vocabulary)
-        return f"{forbidden}, except in a question" if self.spares_questions else forbidden
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording:
+        def words(symbols: Sequence[str]) -> str:
+            return " and then ".join(map(vocabulary.described, symbols))
 
-    def _forbidden(self, vocabulary: Vocabulary) -> str:
-        symbols = self._unlabelled
-
-        def words(first: int, end: int | None = None) -> str:
-            named = (vocabulary.described(s) for s in symbols[first:end] if s != START)
-            return ", then ".join(named)
-
+        symbols = [symbol for symbol in self._unlabelled if symbol != START]
+        at_start = " at the start of the sentence" if START in self.symbols else ""
+        edges = [place for place, symbol in enumerate(symbols) if symbol in (OPEN, CLOSE)]
+        exception = "except in a question" if self.spares_questions else ""
+        span = functools.partial(RuleWording, span_name(self.label), exception=exception)
         if not self.can_occur:
-            return "nothing"
-        opening = symbols.index(OPEN) if OPEN in symbols else -1
-        closing = symbols.index(CLOSE) if CLOSE in symbols else len(symbols)
-        if OPEN not in symbols and CLOSE not in symbols:
-            if START in symbols:
-                return f"a sentence that starts with {words(0)}, outside the main subject"
-            return f"{words(0)}, with no edge of the main subject in between"
-        before, inside = words(0, max(opening, 0)), words(opening + 1, closing)
-        after = words(closing + 1)
-        edge = "ends with" if opening < 0 else "is just" if CLOSE in symbols else "starts with"
-        conditions = []
-        if before:
-            at_start = " at the start of the sentence" if START in symbols else ""
-            conditions.append(f"comes right after {before}{at_start}")
-        elif START in symbols:
-            conditions.append("opens the sentence")
-        if inside:
-            conditions.append(f"{edge} {inside}")
-        if after:
-            conditions.append(f"is followed by {after}")
-        return f"{span_name(self.label)} that {' and '.join(conditions)}"
+            return RuleWording(
+                "string", "holds", f"{' '.join(self.symbols)}, with or without this rule"
+            )
+        if not edges and at_start:
+            rest = f"{words(symbols)}, outside the main subject"
+            return RuleWording("sentence", "starts with", rest, exception)
+        if not edges:
+            rest = f"{words(symbols)}, with no edge of the main subject in between"
+            return RuleWording("sentence", "has", rest, exception)
+        if len(edges) == 2:
+            return span("is just", words(symbols[1:-1]))
+        left, right = words(symbols[: edges[0]]), words(symbols[edges[0] + 1 :])
+        if CLOSE in symbols and left:
+            return span("ends with", f"{left}, right before {right}" if right else left)
+        if CLOSE in symbols:
+            return span("is followed by", right)
+        if right:
+            return span("starts with", f"{right}, right after {left}" if left else right + at_start)
+        return span("comes right after", left + at_start) if left else span("opens", "the sentence")
 
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return [Ban(tuple(map(vocabulary.slot, self.symbols)), self.label)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
-from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, keyword
+from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, RuleWording, keyword
 from workbench.grammar.vocabulary import Vocabulary, is_boundary
 
 MAX_SEMI_LOCAL_RULES = 4
@@ -55,9 +55,10 @@ class SemiLocalRule(Rule):
         """The shipped rule, that a clause opener needs a verb, would forbid “[Which one] leaks?”"""
         return self.origin != "default"
 
-    def meaning(self, vocabulary: Vocabulary) -> str:
+    def in_words(self, vocabulary: Vocabulary) -> RuleWording:
         opener, closer = map(vocabulary.described, self.terms)
-        return f"a main subject or pre-subject in which {opener} is never followed by {closer}"
+        rest = f"{opener} without {closer} after it"
+        return RuleWording("main subject or pre-subject", "holds", rest)
 
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:
         return []

@@ -38,8 +38,8 @@ class PreviewPane(OrEmpty):
         """The rules that are `tried`, given the rest of the `table`. See `Inspection.effect`."""
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
         if len(tried) == 1:
-            meaning = tried[0].meaning(table.vocabulary(self._project.tagset))
-            note = f"Forbids {meaning}.\n{note}".strip()
+            wording = tried[0].in_words(table.vocabulary(self._project.tagset))
+            note = f"{wording}\n{note}".strip()
         self.notes.setText(note)
         self.notes.setVisible(bool(note))
         waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}

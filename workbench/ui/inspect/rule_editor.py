@@ -114,7 +114,7 @@ class RuleEditor(QWidget):
         if warning := curation.caution(self._project, [rule]):
             self._say(sentence_case(warning), "warning")
         else:
-            self._say(f"Forbids {rule.meaning(curation.vocabulary(self._project))}.", "")
+            self._say(str(rule.in_words(curation.vocabulary(self._project))), "")
 
     def _store(self) -> None:
         if (new := self.draft()) is None:

@@ -56,7 +56,7 @@ def test_no_candidate_occurs_in_the_trees_that_hodyne_learned(inspect):
         assert (each.advice is Advice.CONTRADICTED) == bool(broken)
     by_rule = {str(each.rule): each for each in ranking.candidates}
     assert by_rule["* -[det]-> * after"].advice is Advice.CONTRADICTED
-    assert by_rule["* -[^det]-> DET"].sentence == (
+    assert str(by_rule["* -[^det]-> DET"].wording) == (
         "No word that is a determiner has any relation but det."
     )
     assert 5 < len(recommended(ranking.candidates)) <= MOST_RECOMMENDED

@@ -21,7 +21,6 @@ from workbench.features.inspect.rules.candidates import (
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.cross_validation import cross_validate
 from workbench.features.inspect.rules.english_counts import EnglishCounts, count_rules
-from workbench.features.inspect.rules.plain_words import in_words
 from workbench.features.inspect.rules.preview import Preview
 from workbench.features.inspect.rules.ranking import Ranking, measured
 from workbench.features.inspect.rules.tradeoff import on_new_text, tradeoff
@@ -91,31 +90,16 @@ def test_an_example_is_a_stretch_of_a_sentence_with_a_hypertag(corpus_strings, c
         assert any(words in text for text in texts), each.example
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("[ PREP", "starts with a preposition"),
-        ("DET [ @open", "starts with a content word, with a determiner just before it"),
-        ("< PRON [", "comes after a pronoun that opens the sentence"),
-        ("[ ADV ]", "is just an adverb"),
-        ("ADJ ]:object NOUN", "ends with an adjective, with a noun just after it"),
-        ("] CONJ *", "is followed by a coordinator + any word"),
-    ],
-)
-def test_a_rule_in_words(text, expected):
-    assert " ".join(in_words(parse_rule(text, Rules().vocabulary(default_tagset())))) == expected
-
-
 def test_candidates_are_grouped_searched_and_stored(candidates):
-    groups = [group for group, _ in itertools.groupby(c.group for c in grouped(candidates))]
+    groups = [group for group, _ in itertools.groupby(c.wording[:2] for c in grouped(candidates))]
     assert len(groups) == len(set(groups)) > 3
     for first, second in itertools.pairwise(grouped(candidates)):
-        assert first.group != second.group or first.prunes >= second.prunes
+        assert first.wording[:2] != second.wording[:2] or first.prunes >= second.prunes
     general = next(each for each in candidates if not each.rule.is_plain)
     vocabulary = Rules().vocabulary(default_tagset())
     assert general in matching(candidates, " ".join(min(tuples_of(general.rule))), vocabulary)
-    assert general in matching(candidates, general.words.upper(), vocabulary)
-    assert Candidate.from_dict(json.loads(json.dumps(general.to_dict()))) == general
+    assert general in matching(candidates, general.wording.rest.upper(), vocabulary)
+    assert Candidate.from_dict(json.loads(json.dumps(general.to_dict())), vocabulary) == general
 
 
 def test_exclusions_are_counted_in_whole_strings(corpus_strings, candidates):

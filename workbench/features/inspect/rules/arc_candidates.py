@@ -19,7 +19,6 @@ from workbench.corpus.tagset import ANY_TAG
 from workbench.features.inspect.rules.analysis_index import AnalysisIndex
 from workbench.features.inspect.rules.candidates import Advice, Candidate, recommended
 from workbench.features.inspect.rules.english_counts import EnglishCounts
-from workbench.features.inspect.rules.plain_words import arc_in_words
 from workbench.features.inspect.rules.ranking import best_first
 from workbench.grammar.kinds.arc_prohibition import ArcProhibition, side_of
 from workbench.grammar.kinds.at_most_one import AtMostOneRule
@@ -27,6 +26,7 @@ from workbench.grammar.relations import RelationSet
 from workbench.grammar.rule import ArcRule, Rule
 from workbench.grammar.rules import Rules
 from workbench.grammar.simple_rules import arc_tuples
+from workbench.grammar.vocabulary import Vocabulary
 from workbench.models.model import Level, Model
 from workbench.models.paper.nets.hodyne import NO, YES, Hodyne
 from workbench.models.paper.tuples import Examples, Vectors
@@ -160,6 +160,7 @@ def rank_arcs(
     parser: Model | None,
     english: EnglishCounts,
     checked: AnalysisIndex,
+    vocabulary: Vocabulary,
 ) -> Steps[list[Candidate]]:
     """The candidates of a Hodyne that learns these sentences' arcs, the best first.
 
@@ -196,20 +197,21 @@ def rank_arcs(
         if advice in (Advice.RECOMMENDED, Advice.PLAUSIBLE):
             left[pattern.holders] = 0
         likeliest = max(pattern.holders.tolist(), key=lambda at: (mistakes[at], by_chance[at]))
-        (group, words), example = arc_in_words(rule), arcs.example(wrong[likeliest], rule)
+        wording, example = rule.in_words(vocabulary), arcs.example(wrong[likeliest], rule)
         evidence, rank = (excludes, pattern.english, pattern.expected), len(candidates) + 1
-        _add(candidates, Candidate(rule, rank, advice, group, words, example, *evidence, None))
+        _add(
+            candidates, Candidate(rule, rank, advice, wording, example, *evidence, None), vocabulary
+        )
     return candidates
 
 
-def _add(candidates: list[Candidate], new: Candidate) -> None:
+def _add(candidates: list[Candidate], new: Candidate, vocabulary: Vocabulary) -> None:
     """To keep the recommended rules few, one joins an earlier one that has its ends and side."""
     short_list = recommended(candidates) if new.advice is Advice.RECOMMENDED else []
     for old in short_list:
         if rule := _joined(old.rule, new.rule):
             english = None if old.english is None else old.english + (new.english or 0)
-            group, words = arc_in_words(rule)
-            joined = replace(old, rule=rule, group=group, words=words, english=english)
+            joined = replace(old, rule=rule, wording=rule.in_words(vocabulary), english=english)
             candidates[old.rank - 1] = replace(joined, expected=old.expected + new.expected)
             return
     is_full = len(short_list) == MOST_RECOMMENDED

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
 from typing import Any, Self
 
@@ -11,9 +11,8 @@ from workbench.corpus.tagset import Tagset
 from workbench.features.inspect.rules.corpus_strings import PRUNES
 from workbench.features.inspect.rules.effects import EFFECT, Effect
 from workbench.features.inspect.rules.english_counts import COMMON, IN_ENGLISH
-from workbench.features.inspect.rules.plain_words import RuleGroup
 from workbench.features.inspect.rules.usage import CONFLICTS, redundancies
-from workbench.grammar.rule import ArcRule, Rule
+from workbench.grammar.rule import ArcRule, Rule, RuleWording
 from workbench.grammar.rule_editing import RuleDecision, adding
 from workbench.grammar.rule_file import parse_rule
 from workbench.grammar.rules import KINDS, Rules
@@ -22,6 +21,7 @@ from workbench.reporting.figures import Cell, Column, Table
 
 MOST_RECOMMENDED = 60
 
+_VERBS_FIRST = "starts with", "ends with", "is just", "comes right after", "is followed by"
 _EXAMPLE = Column("A wrong parse that it forbids", about="The brackets enclose the wrong span.")
 _ADVICE = Column("Advice", about="From the annotated sentences and, for English, a treebank.")
 
@@ -44,28 +44,15 @@ class Advice(StrEnum):
 
 @dataclass(frozen=True)
 class Candidate:
-    """A rule of any kind. Its `lead`, its `group` and its `words` make a sentence."""
-
     rule: Rule
     rank: int
     advice: Advice
-    group: str
-    words: str
+    wording: RuleWording
     example: str  # a few words of a wrong parse that it forbids
     excludes: int  # annotated sentences
     english: int | None = None  # sentences of the English treebank
     expected: float = 0  # occurrences in the correct strings, by chance
     prunes: float | None = 0  # percent of a sentence's strings, on average; `None` for arcs
-
-    @property
-    def lead(self) -> str:
-        if isinstance(self.rule, ArcRule):
-            return "No"
-        return f"No {self.rule.label.replace('_', ' ') or 'subject'}"
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.lead} {self.group} {self.words}."
 
     @property
     def evidence(self) -> str:
@@ -75,17 +62,18 @@ class Candidate:
         return f"It occurs in {self.english:,} of the 12,544 sentences of an English treebank."
 
     def accepted(self, origin: str) -> Rule:
-        return replace(self.rule, reason=self.sentence, origin=origin)
+        return replace(self.rule, reason=str(self.wording), origin=origin)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"kind": self.rule.KIND}
+        """Without its wording, which follows from the rule."""
+        return {k: v for k, v in asdict(self).items() if k != "wording"} | {"kind": self.rule.KIND}
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        fields = dict(data)
-        kind = {each.KIND: each for each in KINDS}[fields.pop("kind")]
-        fields.update(rule=kind.from_dict(data["rule"]), advice=Advice(data["advice"]))
-        return cls(**fields)
+    def from_dict(cls, data: Mapping[str, Any], vocabulary: Vocabulary) -> Self:
+        rule = {each.KIND: each for each in KINDS}[data["kind"]].from_dict(data["rule"])
+        read: dict[str, Any] = {**data, "rule": rule, "wording": rule.in_words(vocabulary)}
+        read["advice"] = Advice(data["advice"])
+        return cls(**{each.name: read[each.name] for each in fields(cls)})
 
 
 def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -93,12 +81,14 @@ def recommended(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 def grouped(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """The candidates group by group, and in each those that prune the most first."""
-    order = {group.value: place for place, group in enumerate(RuleGroup)}
-    return sorted(
-        candidates,
-        key=lambda c: (order.get(c.group, len(order)), c.group, -(c.prunes or 0), c.rank),
-    )
+    """The candidates by how their wording begins, and then those that prune the most first."""
+    places = {verb: place for place, verb in enumerate(_VERBS_FIRST)}
+
+    def order(each: Candidate) -> tuple[int, str, float, int]:
+        topic, verb, *_ = each.wording
+        return places.get(verb, len(places)), topic, -(each.prunes or 0), each.rank
+
+    return sorted(candidates, key=order)
 
 
 def not_yet_banned(
@@ -149,20 +139,25 @@ def matching(candidates: Sequence[Candidate], text: str, vocabulary: Vocabulary)
         if forbidding := [each for each in candidates if _covers(each.rule, typed, vocabulary)]:
             return forbidding
     sought = " ".join(text.casefold().split())
-    return [each for each in candidates if sought in f"{each.rule}\n{each.sentence}".casefold()]
+    return [each for each in candidates if sought in f"{each.rule}\n{each.wording}".casefold()]
 
 
 def reading_table(
     candidates: Sequence[Candidate], effects: Mapping[str, Effect], with_advice: bool
 ) -> Table:
     """The candidates in words. A row's key is its candidate, and `effects` may lack any."""
-    lead = candidates[0].lead if candidates else "No subject"
-    columns = [Column(f"{lead} …", strong=True), Column("… this"), _EXAMPLE]
+    topics = {each.wording.topic if each.wording.verb else "" for each in candidates}
+    shared = topics.pop() if len(topics) == 1 else ""
+    columns = [
+        Column(f"No {shared} …" if shared else "No …", strong=True),
+        Column("… this"),
+        _EXAMPLE,
+    ]
     columns += [replace(PRUNES, digits=1), EFFECT, _ADVICE]
     rows = [
         (
-            each.group,
-            each.words,
+            each.wording.verb if shared else f"{each.wording.topic} {each.wording.verb}".strip(),
+            each.wording.rest,
             each.example or None,
             each.prunes,
             _effect(each, effects),
@@ -190,7 +185,7 @@ def evidence_table(candidates: Sequence[Candidate], effects: Mapping[str, Effect
             each.prunes,
             each.excludes,
             each.english,
-            each.sentence,
+            str(each.wording),
             each.example or None,
         )
         for each in candidates

@@ -34,7 +34,7 @@ _TRIED = 120  # of the safest and simplest rules, on this sentence
 _MEASURED = 10  # of the best of those, on the other sentences
 _COLUMNS = (
     Column("Rule"),
-    Column("Forbids"),
+    Column("In words"),
     Column("This sentence", about="What the model makes of it under the rule."),
     replace(EFFECT, about="The model’s other parses that it mends and breaks, in test sentences."),
     CONFLICTS,
@@ -132,7 +132,7 @@ def proposal_table(proposals: Sequence[RuleProposal], vocabulary: Vocabulary) ->
     rows = [
         (
             str(each.rule),
-            each.rule.meaning(vocabulary),
+            str(each.rule.in_words(vocabulary)),
             f"still wrong: {each.still_wrong}" if each.still_wrong else "mended",
             str(each.effect),
             each.conflicts,

@@ -16,11 +16,11 @@ from workbench.corpus.tagset import ANY_TAG, CLASS_PREFIX, CLOSE, OPEN, Tagset
 from workbench.features.inspect.rules.candidates import MOST_RECOMMENDED, Advice, Candidate
 from workbench.features.inspect.rules.corpus_strings import CorpusStrings
 from workbench.features.inspect.rules.english_counts import EnglishCounts
-from workbench.features.inspect.rules.plain_words import in_words
 from workbench.features.inspect.rules.tuple_index import Indexes
 from workbench.features.inspect.rules.wrong_strings import WrongStrings
 from workbench.features.inspect.weights.table import Links, linked
 from workbench.grammar.rules import Limits, Prohibition, Rules
+from workbench.grammar.vocabulary import Vocabulary
 from workbench.models.model import Model
 from workbench.models.settings import Net
 
@@ -71,6 +71,7 @@ class Ranking:
                 f"candidates come from Hodyne, and this model's net is {net.label}"
             )
         self._corpus, self._wrong = corpus, WrongStrings(hodyne, corpus)
+        self._vocabulary = Vocabulary(corpus.tagset)
         self._tolerance = _tolerance(corpus.declaratives)
         weights = hodyne.weights()
         is_no_only = linked(weights, Links.NO_ONLY)
@@ -155,11 +156,10 @@ class Ranking:
 
     def _candidate(self, pattern: _Pattern, rank: int, advice: Advice) -> Candidate:
         rule = candidate_rule(pattern.symbols, self._corpus.label)
-        group, words = in_words(rule)
         evidence = pattern.excludes, pattern.english, pattern.expected
         tried = _TRIED_AS_EXAMPLES if advice is Advice.RECOMMENDED else 1
         example = self._wrong.example(pattern.slots, tried)
-        return Candidate(rule, rank, advice, group.value, words, example, *evidence)
+        return Candidate(rule, rank, advice, rule.in_words(self._vocabulary), example, *evidence)
 
 
 def candidate_rule(symbols: Symbols, label: str) -> Prohibition:
