@@ -32,6 +32,11 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         if body is None:
             self.send_error(404)
             return
+        if isinstance(body, str):  # another address, as the real host gives
+            self.send_response(302)
+            self.send_header("Location", body)
+            self.end_headers()
+            return
         self.send_response(200)
         self.send_header("Content-Length", str(len(body) + server.missing_bytes))
         self.end_headers()

@@ -74,7 +74,7 @@ def test_a_server_that_stalls_or_is_not_there_is_given_up(treebank_server, monke
 
 
 def test_the_setting_is_blamed_only_if_it_is_no_address(treebank_server, monkeypatch):
-    treebank_server.answers[GSD], treebank_server.missing_bytes = toy_archive(), 0.5
+    treebank_server.answers |= {GSD: "/moved", "/moved": "http://["}
     with pytest.raises(WorkbenchError, match="made no sense"):
         workbench.add_language("de")
     monkeypatch.setenv(download.ADDRESS_SETTING, "treebanks")

@@ -56,7 +56,7 @@ def download(treebank: Treebank, file: IO[bytes]) -> Steps[None]:
 
 
 class _Receiver:
-    """The file as the downloader sees it. It counts what arrives, and raises to end a download."""
+    """It writes and counts what arrives, and raises to end a download."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.size, self.last_heard = 0, time.monotonic()
@@ -71,9 +71,6 @@ class _Receiver:
                 raise WorkbenchError(f"it is over the limit of {limits.MAX_ARCHIVE_BYTES >> 20} MB")
             self._file.write(block)
 
-    def flush(self) -> None:
-        """The file is read through the same object, so nothing need be flushed."""
-
     def stop(self) -> None:
         with self._lock:
             self._stopped = True
@@ -81,11 +78,13 @@ class _Receiver:
 
 def _fetch(address: str, receiver: _Receiver, outcome: Future[None]) -> None:
     try:
-        import pooch
+        import requests
 
-        # Its own timeout only ends a thread that has been given up on.
-        fetch = pooch.HTTPDownloader(chunk_size=_BLOCK, timeout=2 * PATIENCE_SECONDS)
-        fetch(address, receiver, None)
+        # This timeout only ends a thread that has been given up on.
+        with requests.get(address, stream=True, timeout=2 * PATIENCE_SECONDS) as response:
+            response.raise_for_status()
+            for block in response.iter_content(_BLOCK):
+                receiver.write(block)
     except Exception as error:
         outcome.set_exception(error)
     else:
@@ -104,7 +103,7 @@ def _cause(error: BaseException) -> str:
             return "the server cannot be reached"
         case exceptions.InvalidURL() | exceptions.MissingSchema() | exceptions.InvalidSchema():
             return f"that is no address; correct the setting {ADDRESS_SETTING}"
-        case exceptions.RequestException() | ValueError():  # as for a length that is no number
+        case exceptions.RequestException() | ValueError():  # as for a redirection to nowhere
             return "the answer broke off, or made no sense"
         case OSError():
             return f"it cannot be stored: {error.strerror or error}"
