@@ -40,16 +40,6 @@ def annotator(window):
 
 
 @pytest.fixture
-def pick(annotator, settle):
-    def pick(text):
-        [entry] = [a for a in annotator.marking.labels.menu().actions() if text in a.iconText()]
-        entry.trigger()
-        settle()
-
-    return pick
-
-
-@pytest.fixture
 def marking(annotator, pick):
     pick("Every clause")
     return annotator.marking

@@ -38,16 +38,6 @@ def annotator(window):
 
 
 @pytest.fixture
-def pick(annotator, settle):
-    def pick(text):
-        [entry] = [a for a in annotator.marking.labels.menu().actions() if text == a.iconText()]
-        entry.trigger()
-        settle()
-
-    return pick
-
-
-@pytest.fixture
 def marking(annotator, pick):
     pick("Trees")
     annotator.open(1)
