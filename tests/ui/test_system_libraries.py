@@ -19,6 +19,14 @@ def test_a_missing_library_is_named_by_its_package(monkeypatch):
         require_libraries(window=True)
 
 
+def test_wayland_has_libraries_of_its_own(monkeypatch):
+    monkeypatch.setattr(system_libraries, "_WAYLAND", {"libabsent.so.9": "libabsent9"})
+    monkeypatch.delenv("QT_QPA_PLATFORM")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    with pytest.raises(WorkbenchError, match=r"sudo apt install libabsent9$"):
+        require_libraries(window=True)
+
+
 def test_no_display_is_a_message_and_not_an_abort(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     with pytest.raises(WorkbenchError, match="no display"):

@@ -30,6 +30,10 @@ _X11 = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+_WAYLAND = {
+    "libwayland-client.so.0": "libwayland-client0",
+    "libwayland-cursor.so.0": "libwayland-cursor0",
+}
 
 
 def require_libraries(window: bool) -> None:
@@ -40,7 +44,8 @@ def require_libraries(window: bool) -> None:
         "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     )
     uses_x11 = window and platform == "xcb"
-    needed = _ALWAYS | (_X11 if uses_x11 else {})
+    uses_wayland = window and platform == "wayland"
+    needed = _ALWAYS | (_X11 if uses_x11 else {}) | (_WAYLAND if uses_wayland else {})
     if missing := [package for library, package in needed.items() if not _loads(library)]:
         raise WorkbenchError(
             "Qt needs system libraries that are missing. On Debian or Ubuntu, run: "
