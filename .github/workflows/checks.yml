@@ -18,8 +18,8 @@ jobs:
       matrix:
         python: ["3.11", "3.x"]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: .ci/run
@@ -31,8 +31,8 @@ jobs:
       matrix:
         system: [windows-latest, macos-latest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - run: python -m pip install -e ".[test]"
@@ -49,8 +49,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - if: runner.os == 'Linux'
@@ -62,7 +62,7 @@ jobs:
       - run: echo "The old pump is worn." | dist/Hypertag*[0-9]/hypertag parse -
       # An artifact would lose the programs' permissions and links.
       - run: tar -czf hypertag.tar.gz -C dist .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: hypertag-${{ runner.os }}
           path: hypertag.tar.gz
