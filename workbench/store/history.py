@@ -23,6 +23,7 @@ class History:
         self._done: list[tuple[int, Change]] = []
         self._undone: list[tuple[int, Change]] = []
         self._steps = itertools.count(1)
+        self._latest = 0  # the step that the last edit, undo or redo was recorded under
         self._editing = False
         self._columns: dict[str, str] = {}
         if writable:
@@ -77,6 +78,14 @@ class History:
     def redo(self) -> Change | None:
         return self._revert(self._undone, self._done)
 
+    def took_away(self, table: str, column: str) -> bool:
+        """Whether the change that is being announced deleted or replaced a value of this column."""
+        query = (
+            f"SELECT 1 FROM before_{table} AS old LEFT JOIN {table} AS new USING (id) "
+            f"WHERE step = ? AND existed AND old.{column} IS NOT new.{column} LIMIT 1"
+        )
+        return bool(self._database.rows(query, (self._latest,)))
+
     def forget(self) -> None:
         self._done.clear()
         self._undone.clear()
@@ -101,7 +110,8 @@ class History:
 
     @contextlib.contextmanager
     def _recording(self, sql: sqlite3.Connection, undoable: bool) -> Iterator[int]:
-        step, self._editing = next(self._steps), True
+        step = self._latest = next(self._steps)
+        self._editing = True
         try:
             if undoable:
                 sql.execute("INSERT INTO recording VALUES (?)", (step,))

@@ -80,6 +80,9 @@ class IndexFolder:
             with contextlib.suppress(OSError):
                 path.unlink()
 
+    def empty(self) -> None:
+        self.discard(*KINDS, _DRAFT)
+
     def discard_outdated_fields(self) -> None:
         """Those of an earlier state are never read, but they may hold what has been deleted."""
         if not self.read(FIELDS, {"seal": seal_of(self._project)}):

@@ -18,7 +18,7 @@ from workbench.languages import ENGLISH, get_language
 from workbench.lexicon.lexicon import Lexicon, plain
 from workbench.store.backups import keep_old_format
 from workbench.store.base_models import base_lexicon, base_rules
-from workbench.store.changes import Topic
+from workbench.store.changes import Change, Topic
 from workbench.store.checking import damage_in
 from workbench.store.codes import Codes
 from workbench.store.colleagues import Colleagues
@@ -65,6 +65,7 @@ class Project:
             self.parses = Parses(self.database, self.history, self.values)
             self.runs = Runs(self.database, self.history)
             self.rules.check(self.tagset)
+            self.history.listeners.append(self._keep_deleted_text_out_of_index)
         except WorkbenchError:
             self.database.close()
             raise
@@ -234,6 +235,13 @@ class Project:
         else:
             with Project(self.database.snapshot(), writable=False) as snapshot:
                 yield snapshot
+
+    def _keep_deleted_text_out_of_index(self, change: Change) -> None:
+        """An open Study still has the index mapped, and so reads only the changed chunks again."""
+        if Topic.SENTENCES in change.topics and self.history.took_away("sentences", "words"):
+            IndexFolder(self.path).empty()
+        elif Topic.METADATA in change.topics:
+            IndexFolder(self.path).discard(FIELDS)
 
     def _move_to(self, path: Path) -> None:
         self.database.move_to(path)

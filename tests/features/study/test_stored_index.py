@@ -25,6 +25,7 @@ from workbench.formats import read_sentences
 from workbench.store import array_file, index_folder
 from workbench.store.index_folder import IndexFolder
 from workbench.store.project import Project
+from workbench.store.sentences import CORPUS
 
 OBJECTS = "pattern { V -[obj]-> O }"
 
@@ -205,19 +206,38 @@ def test_it_is_as_private_as_the_project_and_forgets_what_is_deleted(stored):
         assert stat.S_IMODE(files(project)[0].parent.stat().st_mode) == of_folder
     assert any(b"Seals" in file.read_bytes() for file in files(project))
     project.sentences.delete([7])
+    assert not files(project)
     assert not stored.search("Seals")
     assert [
         b"seal" in f.read_bytes() and b"Seals" not in f.read_bytes() for f in files(project)
     ] == [True]
 
 
-def test_a_field_that_was_removed_elsewhere_leaves_at_the_windows_next_search(stored):
+def test_only_an_edit_that_takes_words_away_costs_the_stored_index(stored):
+    project = stored.project
+
+    def holds(word):
+        return any(word in file.read_bytes() for file in files(project))
+
+    finish(project.sentences.add([Sentence(("Gaskets", "perish"))]))
+    relabel(project)
+    assert holds(b"Seals") and stored.search("Gaskets") and holds(b"Gaskets")
+    project.history.undo()
+    assert holds(b"Gaskets")
+    project.history.undo()  # of the import
+    assert not holds(b"Gaskets")
+    assert stored.search("Seals") and holds(b"Seals")
+    with project.history.edit("Edit the words", *CORPUS, sentence=12):
+        project.sentences.reword(12, Sentence(("Rings", *project.sentences[12].words[1:])))
+    assert not files(project)
+
+
+def test_a_field_that_is_removed_leaves_the_index_at_once(stored):
     project = stored.project
     from_the_file(aged(project))
     finish(Indexer(project).index())
     assert any(b"personal" in file.read_bytes() for file in files(project))
     project.documents.update({"letter": {"genre": None}}, "Remove a field")
-    finish(Indexer(project).index())
     assert not any(b"personal" in file.read_bytes() for file in files(project))
 
 

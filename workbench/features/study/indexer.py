@@ -150,7 +150,6 @@ class Indexer:
             change, self._index = self._changes.pop(), None
             if change.topics & {Topic.SENTENCES, Topic.METADATA}:
                 self._fields = None
-                self._folder.discard(FIELDS)
             if change.topics & _ANALYSES and change.sentence is None:
                 self._digests = None
                 self._language.cache_clear()
