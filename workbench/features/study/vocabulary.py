@@ -1,7 +1,7 @@
 """The corpus's distinct words and lemmas, and what can be told from their spelling."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -58,6 +58,12 @@ class WordForms:
     @functools.cached_property
     def letter_counts(self) -> Ints:
         return np.diff(letter_bounds(self.forms))
+
+    def spelled_as(self, words: Iterable[str]) -> Mask:
+        """Which forms are one of these words, in any case."""
+        wanted = {fold(word, self.language) for word in words}
+        passes = np.fromiter(map(wanted.__contains__, self.folded.values), np.bool_)
+        return passes[self.folded.codes]
 
     def splittings(self, typed: str, tokenised: tuple[str, ...]) -> list[tuple[str, ...]]:
         """The runs of words that the corpus may have for a text without spaces."""

@@ -68,6 +68,7 @@ class Searcher(QObject):
         index.fields.read()
         if len(index.ids) <= HUGE:
             return index, None
+        _ = index.vocabulary.folded  # The first search for a word would otherwise wait for it.
         return index, self._beginning if index is self._index else (
             yield from self._read_beginning()
         )

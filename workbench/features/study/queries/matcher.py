@@ -85,13 +85,18 @@ def _hits(index: Index, query: q.Query, terms: Terms, scope: Mask) -> Steps[Matc
         return heads[np.searchsorted(known, extents)]
 
     parts = {name: [np.zeros(0, np.int64)] for name in q.names_in(pattern)}
-    searched = np.repeat(scope, index.lengths + 1)
+    in_a_row = pattern.parts if isinstance(pattern, q.Chain) else (pattern,)
+    required = [words[part.condition] for part in in_a_row if isinstance(part, q.Word)]
     hits: list[Ints] = [np.zeros(0, np.int64)]
     stretches = np.cumsum((index.lengths + 2) * (index.lengths + 1) // 2)
     cuts = [*np.flatnonzero(np.diff(stretches // BLOCK, prepend=-1)).tolist(), len(stretches)]
-    for first, end in itertools.pairwise(index.starts[cuts].tolist()):
+    for low, high in itertools.pairwise(cuts):
+        first, end = index.starts[[low, high]].tolist()
+        if not all(fits[first:end].any() for fits in required):  # A rare word is in few blocks.
+            continue
         yield Progress("Searching", first, len(index.words))
-        joins = Joins(words, spans, first, end, first + np.flatnonzero(searched[first:end]))
+        searched = np.repeat(scope[low:high], index.lengths[low:high] + 1)
+        joins = Joins(words, spans, first, end, first + np.flatnonzero(searched))
         hits.append(_chosen(joins.matches(pattern), query))
         room.take(hits[-1])
         for name, positions in Division(joins, head_of, pattern, hits[-1]).parts.items():

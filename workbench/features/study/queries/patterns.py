@@ -54,6 +54,12 @@ def escaped(text: str) -> str:
     return re.sub(r'[\\.^$*+?()\[\]{}|"]', r"\\\g<0>", text)
 
 
+def caseless_words(test: Test) -> list[str]:
+    """The words of a test that only lists words in any case, as a plain query does, or none."""
+    is_list = test.flags == "c" and _WORD_LIST.fullmatch(test.pattern)
+    return test.pattern.split("|") if is_list else []
+
+
 def matching(test: Test, values: Sequence[str], language: str, others: Sequence[str] = ()) -> Mask:
     """Which of `values` the test's pattern matches from end to end, or its literal `others`."""
     is_exact = EXACT in test.flags

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Mask
+from workbench.core.arrays import Ints, Mask
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.folding import fold
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
@@ -14,7 +14,7 @@ from workbench.corpus.tagset import CLASS_PREFIX
 from workbench.features.study.index import NO_HEAD, PART_OF, SPAN, WORD_PARTS, Index, SpanTable
 from workbench.features.study.queries import query as q
 from workbench.features.study.queries.features import feature_column, feature_names, is_feature
-from workbench.features.study.queries.patterns import matching
+from workbench.features.study.queries.patterns import caseless_words, matching
 from workbench.features.study.queries.query import QueryError
 from workbench.services.fields import Coded
 
@@ -23,6 +23,7 @@ WORD_ATTRIBUTES = ("word", "lemma", "tag", *COLUMNS, "head", "main_head")
 _OF_THE_HEAD = {"head": "word", "head_word": "word", "head_lemma": "lemma", "head_tag": "tag"}
 SPAN_ATTRIBUTES = ("head", "head_lemma", "head_tag", "clause")
 _CLAUSES = ("main", "other")
+_FEW_VALUES = 4
 
 
 class Terms:
@@ -63,6 +64,8 @@ class Terms:
 
     def _word_test(self, test: q.Test) -> Mask:
         match test.attribute:
+            case "word" if words := caseless_words(test):
+                return _looked_up(self._index.vocabulary.spelled_as(words), self._index.words)
             case "word":
                 return self._matching(test, self._index.forms)
             case "lemma":
@@ -142,7 +145,17 @@ class Terms:
         return passes
 
     def _matching(self, test: q.Test, column: Coded) -> Mask:
-        return matching(test, column.values, self._language)[column.codes]
+        return _looked_up(matching(test, column.values, self._language), column.codes)
+
+
+def _looked_up(passes: Mask, codes: Ints) -> Mask:
+    """`passes[codes]`. For a few values, comparing with each is several times as fast."""
+    if len(wanted := np.flatnonzero(passes)) > _FEW_VALUES:
+        return passes[codes]
+    result = np.zeros(len(codes), np.bool_)
+    for number in wanted.tolist():
+        result |= codes == number
+    return result
 
 
 def _holds(condition: q.Condition, passes: Callable[[q.Test], Mask], count: int) -> Mask:
