@@ -49,7 +49,7 @@ def test_the_tutorial_goes_from_question_to_figure(
 
     turn_to(study.compare, measure="Length", second="story")
     means = re.match(
-        r"Length in words: (.+) in manual, (.+) in story", study.compare.finding.text()
+        r"Length in words: (.+) in manual and (.+) in story", study.compare.finding.text()
     )
     assert list(map(float, means.groups())) == pytest.approx([5.1, 1.6], abs=0.1)
 

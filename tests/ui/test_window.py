@@ -1,4 +1,5 @@
 import sys
+from collections import Counter
 
 import pytest
 from PySide6.QtCore import Qt
@@ -62,6 +63,17 @@ def beyond_tab(window, controls, qtbot):
     ]
 
 
+def keys_of_two_commands(window):
+    """Qt carries out neither command, and says so only in the terminal."""
+    shown = [window, *(widget for widget in window.findChildren(QWidget) if widget.isVisible())]
+    everywhere = Qt.ShortcutContext.WindowShortcut
+    commands = {
+        a for widget in shown for a in widget.actions() if a.shortcutContext() == everywhere
+    }
+    keys = Counter(key for each in commands for key in {k.toString() for k in each.shortcuts()})
+    return [key for key, count in keys.items() if key and count > 1]
+
+
 def each_page(window, press, settle):
     for number, name in enumerate(WORKSPACES, 1):
         press(f"Ctrl+{number}")
@@ -88,6 +100,7 @@ def test_every_page_fits_and_its_controls_are_named_and_reachable(
         controls = [widget for widget in shown if isinstance(widget, CONTROLS)]
         assert (page, beyond_tab(window, controls, qtbot)) == (page, [])
         assert (page, list(filter(is_unnamed, controls))) == (page, [])
+        assert (page, keys_of_two_commands(window)) == (page, [])
 
 
 def test_the_first_launch_opens_the_sample_and_the_next_is_as_it_was_left(launch, press):

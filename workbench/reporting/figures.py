@@ -21,6 +21,7 @@ class Estimate(float):
 
     interval: Sequence[float]
     count: int | None
+    wide = 3  # The ends of an interval so wide are shown without decimals.
 
     def __new__(cls, value: float, interval: Sequence[float], count: int | None = None) -> Self:
         estimate = super().__new__(cls, value)
@@ -31,7 +32,7 @@ class Estimate(float):
         text = super().__format__(spec)
         if self.interval:
             low, high = self.interval
-            ends = ",.0f" if high - low >= 3 else spec
+            ends = ",.0f" if high - low >= self.wide else spec
             text += f" ({low:{ends}}{' to ' if low < 0 else '–'}{high:{ends}})"
         return text if self.count is None else f"{text} of {self.count:,}"
 

@@ -71,7 +71,7 @@ def test_a_table_is_joined_on_the_documents_names_as_people_write_them(three, tm
     assert values(three, "year") == ["1990", "2001", ""]
     assert values(three, "place") == ["Ur, Iraq", "", ""]
     assert (joined.key.unknown, joined.without_row) == (["lost"], ["ch.1"])
-    assert "2 documents got year, place" in str(joined)
+    assert str(joined).startswith("The fields “year” and “place” were set for 2 documents. Rows")
     three.history.undo()
     assert Fields(three).names == ["document"]
 

@@ -38,7 +38,7 @@ def test_means_difference_and_effect_size_are_the_textbook_s(make_corpus):
         < found.contrast.difference.interval[1]
     )
     assert finding(found).startswith(
-        "Length in words: 4.67 in heavy, 1.60 in light. Difference 3.07"
+        "Length in words: 4.67 in heavy and 1.60 in light. The difference is 3.07"
     )
     assert "rough" in caution(found)
     bars, hits = distribution_figure(found).series[1], found.hits
@@ -56,6 +56,9 @@ def test_one_plot_has_every_group_and_any_variable_may_make_the_groups(make_corp
     )
     found = compared(corpus, measure="words")
     figure = group_figure(found)
+    assert figure.y.names == list("abcde")  # By size, the last would be first.
+    share = group_table(compared(corpus, measure="word", outcome="x")).rows[-1][3]
+    assert f"{share:.1f}" == "10.0 ({:.1f}–{:.1f})".format(*share.interval)
     points = figure.series[-1]
     assert dict(zip(figure.y.names, points.x, strict=True)) == {
         genre: 1.5 + n for n, genre in enumerate("abcde")
@@ -133,10 +136,10 @@ def test_right_to_left_text_keeps_its_order_in_a_finding_and_a_report(make_corpu
 def test_what_cannot_be_compared_says_why(corpus, make_corpus):
     with pytest.raises(WorkbenchError, match="whole spans"):
         compared(corpus, "big red", measure="noun_head")
-    assert finding(compared(make_corpus(run_of(1, "a")))) == "Hits per million tokens: 500,000."
+    assert finding(compared(make_corpus(run_of(1, "a")))) == "Hits per million tokens: 500,000.0."
     assert "lack of a value: 3 hits" in caution(
         compared(corpus, "the [] | we", measure="noun_head")
     )
     one_sided = compared(corpus, "the", measure="noun_head")
     assert "undefined in personal" in finding(one_sided)
-    assert group_table(one_sided).rows[1][3] is None
+    assert {row[0]: row[3] for row in group_table(one_sided).rows}["personal"] is None

@@ -66,6 +66,7 @@ def test_a_sample_is_checked_by_keys_and_its_estimate_joins_the_plot(
     answer_truly(page, press, 10)
     settle()
     screenshot(study.window(), "study-check")
+    assert page.sought.text().startswith("Looking for: The main clause's subject – One subject in")
     tenth = page.question
     press("Y", "Ctrl+Z")
     settle()
@@ -82,7 +83,8 @@ def test_a_sample_is_checked_by_keys_and_its_estimate_joins_the_plot(
     settle()
     screenshot(study.window(), "study-corrected")
     assert "against 90 uncorrected." in compare.count.text()
-    assert "Difference" in compare.corrected.text()
+    assert "The difference is" in compare.corrected.text()
+    assert [line.property("role") for line in (compare.finding, compare.corrected)] == ["", "title"]
     assert not study.notice.text
     assert all(study.project.sentences[n].annotation is None for n in range(1, 121))
     points = compare.plot.figure.series[-1]
@@ -91,7 +93,7 @@ def test_a_sample_is_checked_by_keys_and_its_estimate_joins_the_plot(
     place = compare.plot.position_of(points.x[1], points.y[1])
     qtbot.mouseClick(compare.plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     settle()
-    assert len(study.lines.list.hits) == {"manual": 42, "guide": 48}[compare.plot.figure.y.names[1]]
+    assert compare.plot.figure.y.names == ["guide", "manual"] and len(study.lines.list.hits) == 42
 
 
 def test_values_are_kept_typed_or_chosen_and_undoing_the_draw_ends_the_checking(

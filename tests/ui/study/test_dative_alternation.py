@@ -125,6 +125,7 @@ def test_the_dative_alternation_from_raw_text_to_the_forest_plot(
     hands.pick(study.studies, "Write report…")
     page = (tmp_path / "report" / "report.html").read_text(encoding="utf-8")
     assert f"1 was discarded, which left {found - 1}" in page and "Forest plot" in page
+    assert "⟦" not in page and "The reference level" not in model.summary.text()
     assert "lme4::glmer" in (tmp_path / "report" / "model.R").read_text()
 
     hands.click(model.plot.canvas.viewport(), pos=model.plot.position_of(odds, 0))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.services.parsed_layer import analyse
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
 
 TEXTS = (
@@ -66,9 +67,23 @@ def test_raw_text_is_parsed_from_the_shelf_and_one_click_answers_a_question(raw,
 def test_an_alternation_brings_its_outcome(study, click, settle):
     click(study, "Double object or “to”?")
     assert found(study) == list(TEXTS[:3])
+    assert study.title.text() == "Double object or “to”?" and "recipient R" in study.title.toolTip()
+    assert not study.lines.context.legend.isVisible()  # No span is drawn under a tree pattern.
     study.tabs.setCurrentWidget(study.counts)
     settle()
     assert dict(row[:2] for row in study.counts.view.table.rows) == {"yes": 2, "no": 1}
+    study.studies.save("Datives")
+    assert study.title.text() == "Datives"
+    study.search("the")
+    settle()
+    assert not study.title.isVisible() and study.compare.page.sought.text() == "Looking for: the"
+
+
+def test_an_empty_project_says_how_to_get_text(make_window, press, settle):
+    window = make_window()
+    press("Ctrl+5")
+    settle()
+    assert "File › Import files" in window.workspace("Study").shelf.notice.text
 
 
 def test_the_shelf_works_by_keys(study, press, settle):
@@ -106,9 +121,13 @@ def test_the_hits_follow_the_clicks_in_a_typed_example(
     assert found(study) == [TEXTS[0]]
     screenshot(study.window(), "study-by-example")
     assert study.window().height() == 720
-    assert study.window().minimumSizeHint().height() <= 720
     click_word(4)
     assert found(study) == [TEXTS[0], TEXTS[2]]
+    theme().apply("dark", 1.5)
+    for place in range(study.tabs.count()):
+        study.tabs.setCurrentIndex(place)
+        settle()
+    assert (study.window().width(), study.window().height()) == (1280, 720)
     study.search("the")
     assert not study.example.picks.words
 

@@ -165,7 +165,7 @@ def test_fields_are_edited_in_bulk_and_make_a_subcorpus_that_export_takes(
     (table := tmp_path / "about.csv").write_text("file,decade\ntext 1,1980s\ntext 2,1980s\n")
     pick_files(table)
     click(documents, "Join a table…")
-    assert documents.notice.text.startswith("2 documents got decade")
+    assert documents.notice.text.startswith("The field “decade” was set for 2 documents.")
     dialog = click(documents, "New subcorpus…")
     dialog.fields.setCurrentRow(2)
     dialog.values.setCurrentRow(1)

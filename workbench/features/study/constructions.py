@@ -92,6 +92,9 @@ class Shelf:
     def __getitem__(self, title: str) -> Construction:
         return {each.title: each for each in self.constructions}[title]
 
+    def with_query(self, query: str) -> Construction | None:
+        return next((each for each in self.constructions if query and each.query == query), None)
+
 
 class _NotMarkedError(WorkbenchError):
     pass

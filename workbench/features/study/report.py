@@ -128,7 +128,8 @@ def _lines(project: Project, hits: Hits, study: Study) -> Table:
     mirrored = 2 * sum(is_right_to_left(line.sentence.words) for line in drawn) > len(drawn)
     step, (left, right) = (-1, ("After", "Before")) if mirrored else (1, ("Before", "After"))
     columns = [Column("Where"), Column("Analysis"), Column(left, 0), Column("Hit"), Column(right)]
-    rows = [(line.place, str(line.source), *line.parts(not mirrored)[::step]) for line in drawn]
+    marks_spans = not mirrored and not hits.is_of_parts  # They are no part of a tree pattern.
+    rows = [(line.place, str(line.source), *line.parts(marks_spans)[::step]) for line in drawn]
     caption = f"{size:,} of {len(hits):,}, drawn at random with the seed {study.lines.seed}."
     return Table("Concordance", columns, rows, caption if size < len(hits) else "")
 

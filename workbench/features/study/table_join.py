@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted, some_of
+from workbench.core.wording import counted, listed, some_of
 from workbench.corpus.folding import fold
 from workbench.features.study.field_edits import field_name
 from workbench.features.study.join_keys import (
@@ -62,18 +62,21 @@ class Joined:
         bearers = (
             counted(count, DOCUMENT)
             if key.field == DOCUMENT
-            else f"The sentences whose {key.field} is in the table"
+            else f"the sentences whose {key.field} is in the table"
         )
         sheet = f" of the sheet “{key.sheet}”" if key.sheet else ""
+        fields = listed([f"“{name}”" for name in self.fields])
+        were_set = f"field {fields} was" if len(self.fields) == 1 else f"fields {fields} were"
         notes = {
             "Earlier values were replaced in": self.replaced,
-            f"Rows that fit no one {key.field} were not used:": key.unknown,
+            f"These rows were not used, since they name no {key.field} or several:": key.unknown,
             "The table has no row for": self.without_row,
             "Other sheets can be joined too (--sheet):": [each.sheet for each in self.other_sheets],
         }
         return " ".join(
             [
-                f"{bearers} got {', '.join(self.fields)}, by the column “{key.heading}”{sheet}.",
+                f"The {were_set} set for {bearers}.",
+                f"Rows were matched by the column “{key.heading}”{sheet}.",
                 *(f"{note} {some_of(names)}." for note, names in notes.items() if names),
                 *(f"{problem}." for problem in self.problems[:3]),
             ]

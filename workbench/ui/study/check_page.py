@@ -44,6 +44,7 @@ class CheckPage(Panel):
         self.count, self.bar = label(role="muted"), QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Sentences checked")
         self.asked, self.hint = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self.sought = label(wrap=True)  # what the query is meant to find
         self.before, self.sentence = label(role="muted", elide=True), SentenceView()
         self.typed = field("The value; leave it empty if there is none")
         self._completions = QStringListModel(self)
@@ -67,8 +68,8 @@ class CheckPage(Panel):
         stop = action(self, "Show the estimate (Esc)", self.finished.emit, "Esc", local=True)
         top = row(self.count, self.bar, button(stop), grow=self.bar)
         replies = row(self.typed, *self._buttons.values(), STRETCH)
-        parts = top, self.notice, self.asked, self.hint, replies, self.before, self.sentence
-        self.setLayout(column(*parts, grow=self.sentence))
+        parts = top, self.notice, self.sought, self.asked, self.hint, replies, self.before
+        self.setLayout(column(*parts, self.sentence, grow=self.sentence))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def begin(self, checks: Checks) -> None:

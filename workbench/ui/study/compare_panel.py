@@ -49,6 +49,7 @@ from workbench.ui.widgets.controls import (
     icon_button,
     label,
     offer,
+    restyle,
     row,
     scrolled,
     split,
@@ -160,6 +161,8 @@ class ComparePanel(ResultPanel):
         for line, text in texts.items():
             line.setText(text)
             line.setVisible(bool(text))
+        # As in the table and the plot, only the best estimate stands out.
+        restyle(self.finding, "role", "" if texts[self.corrected] else "title")
         is_new = correction.state is CorrectionState.NO_SAMPLE
         self.check.setText("Check a sample" if is_new else "Go on checking")
         self.check.setVisible(is_new or correction.standing.question is not None)
@@ -184,7 +187,7 @@ class ComparePanel(ResultPanel):
         # The words stand beside the plot, so that they take none of its height.
         lines = self.finding, self.caution, self.corrected, self.count
         figures = boxed(column(*lines, self.view, grow=self.view, gap=6))
-        panes = split("study comparison", {scrolled(figures): 1, scrolled(self.plot): 1})
+        panes = split("study comparison", {scrolled(figures): 3, scrolled(self.plot): 2})
         sample = row(self.progress, self.extend, self.check, grow=self.progress)
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(column(panes, sample, grow=panes, gap=6)))

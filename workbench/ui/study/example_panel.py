@@ -46,10 +46,7 @@ EXAMPLE_KEYS = {
     "O, in the example": "Change whether order and links count",
 }
 _COUNTING = {"W": WORD, "L": LEMMA, "T": TAG, "A": ANY_WORD}
-_HINT = (
-    "Click the words that matter (Space). W, L, T: word, lemma or tag. O: order. "
-    "To mend the tree, drag a word to its governor (G)."
-)
+_HINT = "Click the words that matter. To mend an arc, drag a word to its governor."
 _NO_TREE = (
     "This example has no tree, so its words are matched by their order. "
     "To match by relations, use a line that has a tree"
@@ -96,11 +93,8 @@ class ExamplePanel(Panel):
     def _lay_out(self) -> None:
         self._choices.setFrameShape(QScrollArea.Shape.NoFrame)
         self._choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        words = column(
-            self.sentence, label(_HINT, "caption", elide=True), grow=self.sentence, gap=2
-        )
         self._side = boxed(column(self._choices, self.arrangement, grow=self._choices, gap=4))
-        self._picking = boxed(row(words, self._side, grow=words))
+        self._picking = boxed(row(self.sentence, self._side, grow=self.sentence))
         self._picking.hide()
         top = row(
             self.text,
@@ -240,7 +234,7 @@ class ExamplePanel(Panel):
             box = self.choices[word] = choice(f"What counts of “{form}”", options)
             box.currentIndexChanged.connect(partial(self._read_choice, word))
             grid.addWidget(box, line, 1)
-        empty = [] if picks.words else [label("No word is picked yet.", "muted")]
+        empty = [] if picks.words else [label(_HINT, "muted", wrap=True)]
         return boxed(column(*empty, grid, STRETCH))
 
     def _read_choice(self, word: int, _: int) -> None:

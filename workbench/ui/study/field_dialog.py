@@ -33,8 +33,8 @@ class FieldDialog(Dialog):
     ) -> None:
         super().__init__(panel, f"Set a field of {items}")
         self._panel, self._items, self._known, self._edit = panel, items, known, edit
-        self.name = field("A field that they have, or a new one, such as genre")
-        self.value = field("Leave it empty to take the field away")
+        self.name = field("A name, such as genre")
+        self.value = field("Leave it empty to remove the field")
         self.name.setCompleter(self._completer(list(known)))
         self.name.textChanged.connect(self._suggest_values)
         self.setMinimumWidth(460)

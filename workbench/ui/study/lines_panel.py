@@ -128,17 +128,21 @@ class LinesPanel(ResultPanel):
         self._redraw()
 
     @property
+    def _reads_trees(self) -> bool:
+        return self.hits is not None and PART_OF["relations"] in self.hits.reads
+
+    @property
     def _labels(self) -> tuple[str, ...]:
         """The labels that the query reads, and those that the user works on.
 
         The latter are left out under a tree pattern, whose named words have the same colours.
         """
         reads = self.hits.reads if self.hits is not None else frozenset()
-        worked_on = () if PART_OF["relations"] in reads else theme().labels_shown
+        worked_on = () if self._reads_trees else theme().labels_shown
         return tuple(dict.fromkeys((*worked_on, *labels_among(reads))))
 
     def _is_drawn(self, span: LabelledSpan) -> bool:
-        return span.label in self._labels or span.is_main_subject
+        return span.label in self._labels or (span.is_main_subject and not self._reads_trees)
 
     def _declare_commands(self) -> None:
         self.correct_action = action(
@@ -198,7 +202,9 @@ class LinesPanel(ResultPanel):
 
     def _redraw(self) -> None:
         names = {name: name for name in self._labels}
-        names.setdefault(SUBJECT, "main subject")
+        if not self._reads_trees:
+            names.setdefault(SUBJECT, "main subject")
+        self.context.legend.setVisible(bool(names))
         keys = (
             _KEY.format(theme().label_colour(name).name(), html.escape(text))
             for name, text in names.items()

@@ -13,6 +13,7 @@ from workbench.features.study.hits import Hits
 from workbench.features.study.regression.formula import Factor
 from workbench.features.study.regression.of_hits import RegressionSettings
 from workbench.ui.study.variable_choice import VariableChoice
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
@@ -37,6 +38,7 @@ _ABOUT = {
     "Interactions": "Whether one predictor's effect depends on another",
     "Random intercepts": "Groups of hits that may be alike, such as a speaker's or a verb's",
 }
+_NARROWEST = 270  # A name such as subject_pronoun fits beside its drop-down.
 _OPENING_KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Return, Qt.Key.Key_Space)
 
 
@@ -127,7 +129,8 @@ class ModelForm(QScrollArea):
         self.setWidget(boxed(column(*sections, STRETCH, gap=10)))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumWidth(220)
+        self._fit()
+        theme().changed.connect(self._fit)
         self._connect()
 
     def show_model(self, hits: Hits) -> None:
@@ -162,6 +165,9 @@ class ModelForm(QScrollArea):
             offer(box, readings.get(factor.name, {}))
             box.setCurrentIndex(0)
             choose(box, factor)
+
+    def _fit(self) -> None:
+        self.setMinimumWidth(round(_NARROWEST * theme().zoom))
 
     def _connect(self) -> None:
         for adder in self.outcome, self.add_predictor, self.add_group:

@@ -97,7 +97,7 @@ class RegressionPanel(ResultPanel):
     def _show_fit(self, fitted: Fit, cautions: tuple[str, ...]) -> None:
         keys = selections(fitted.design)
         effects = (f"•  {sentence}" for sentence in wording.effects(fitted))
-        self.summary.setText(with_quotes_isolated(wording.summary(fitted.design, "hit")))
+        self.summary.setText(with_quotes_isolated(wording.scope(fitted.design, "hit")))
         self.caution.setText(with_quotes_isolated(" ".join(cautions)))
         self.caution.setVisible(bool(cautions))
         self.words.setText(with_quotes_isolated("\n".join(effects)))
@@ -129,7 +129,7 @@ class RegressionPanel(ResultPanel):
         self.details.addTab(self.view, "Fixed effects")
         self.details.addTab(self.random, "Random variation")
         self.details.setCornerWidget(icon_button(self.view.export_action))
-        panes = split("study model", {self.plot: 3, self.details: 2}, upright=True)
+        panes = split("study model", {self.plot: 1, self.details: 1}, upright=True)
         # A model may have scores of effects, and large text leaves room for few.
         results = scrolled(boxed(column(self.summary, self.caution, panes, grow=panes, gap=6)))
         self.content = OrEmpty(results, "chart-timeline")

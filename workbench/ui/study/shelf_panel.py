@@ -27,11 +27,9 @@ from workbench.ui.widgets.controls import (
     tooltip,
 )
 
-_HINT = (
-    "Choose a construction, or press By example to show one of your own. Two arrows mark an "
-    "alternation, which finds every place of choice and brings its variables along."
-)
+_HINT = "Choose a construction. Two arrows mark a choice between two forms, ready for a regression."
 _NO_TREES = "Most of these constructions are found in trees, and no sentence has one yet"
+_NO_TEXT = "This project has no text yet. Drop files on the window, or choose File › Import files"
 _FEWEST_CASES = 10  # With fewer, a percentage says too little to be shown.
 _MOST_COLUMNS, _COLUMN_CHARACTERS = 3, 44
 
@@ -43,7 +41,7 @@ class ShelfPanel(Panel):
     def __init__(self, session: Session, analyse: QAction) -> None:
         super().__init__(session)
         self.shelf = shelf_for(self.project)
-        self.about, self.basis = label(_HINT, elide=True), label(role="caption", elide=True)
+        self.about, self.basis = label(_HINT, elide=True), label(role="caption", wrap=True)
         self._index: Index | None = None
         self._analyse, self._fitting = analyse, self.worker()
         self._buttons: list[QPushButton] = []
@@ -81,6 +79,8 @@ class ShelfPanel(Panel):
     def _show(self, shelf: Shelf) -> None:
         if shelf.lacks_trees:
             self.notice.say(_NO_TREES, remedy=self._analyse)
+        elif self._index is not None and not len(self._index.ids):
+            self.notice.say(_NO_TEXT)
         else:
             self.notice.clear()
         if shelf.constructions != self.shelf.constructions:
@@ -96,8 +96,8 @@ class ShelfPanel(Panel):
         self.focus_target = next(button for button in self._buttons if button.isEnabled())
         self.basis.setVisible(any(each.accuracy for each in self.shelf.constructions))
         self.basis.setText(
-            f"Precision and recall, in percent, are of the English model on "
-            f"{self.shelf.measured_on}. Your texts may differ."
+            "Precision is the percentage of hits that are right, and recall that of true cases "
+            f"that are found. They were measured on {self.shelf.measured_on}."
         )
 
     def _grid(self, groups: Sequence[Sequence[Construction]]) -> QGridLayout:

@@ -30,7 +30,7 @@ class StudyVariables(QPushButton):
         super().__init__(icon("variable"), "Variables")
         self._hits = hits
         self._definitions: Definitions = ()
-        self.new_action = action(owner, "New &variable…", self.ask, "Ctrl+Shift+V", "variable")
+        self.new_action = action(owner, "New &variable…", self.ask, "Ctrl+Shift+N", "variable")
         self.new_action.enabledChanged.connect(self.setEnabled)
         self.setToolTip(tooltip(_ABOUT))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -69,7 +69,7 @@ class TablePanel(ResultPanel):
     ) -> None:
         """`above` is a further row of controls, and `beside` stands at the right of the table."""
         self.view = self.focus_target = self.table_view(name)
-        tools = label("Enter or a double click opens the lines", "caption", elide=True)
+        tools = label("Double-click for the lines", "caption", elide=True)
         # The hint has only the room that the controls leave.
         tools.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         tools.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

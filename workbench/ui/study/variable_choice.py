@@ -67,11 +67,14 @@ class VariableChoice(DropDown):
 
 def add_offers(menu: QMenu, listed: Sequence[Offer], pick: Callable[[str], object]) -> None:
     """The study's own variables stand in the menu itself, and each other group in a branch."""
-    branches = {OF_THE_STUDY: menu}
+    branches, features = {OF_THE_STUDY: menu}, dict[str, QMenu]()
     for offer in listed:
         if offer.group not in branches:
             if len(branches) == 1:
                 menu.addSeparator()
             branches[offer.group] = menu.addMenu(literal(offer.group))
         text = literal(" ".join(offer.title.split())) + (f"\t{offer.about}" if offer.about else "")
-        branches[offer.group].addAction(text, partial(pick, offer.name))
+        if offer.is_feature and offer.group not in features:  # A word may have dozens.
+            features[offer.group] = branches[offer.group].addMenu("One feature")
+        branch = (features if offer.is_feature else branches)[offer.group]
+        branch.addAction(text, partial(pick, offer.name))

@@ -34,7 +34,7 @@ _VALUES_SHOWN, _LETTERS = 8, 24
 
 
 class Way(Enum):
-    PROPERTY = "A property of a part, of the hit or of its text"
+    PROPERTY = "A property of a word, of the hit or of its text"
     BINS = "A number, in bins of one width"
     CUTS = "A number, cut at points of your own"
     WHETHER = "Whether a further pattern holds"

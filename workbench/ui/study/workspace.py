@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QFocusEvent, QKeySequence
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
 from workbench.core.steps import Steps
+from workbench.core.wording import shortened
 from workbench.features.study.constructions import Construction
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.hits import Hits, HitSelection
@@ -41,9 +42,12 @@ from workbench.ui.study.study_coding import CodingResult
 from workbench.ui.study.study_variables import StudyVariables
 from workbench.ui.study.table_panels import CollocatesPanel, CountsPanel, KeywordsPanel
 from workbench.ui.subcorpus_choice import SubcorpusChoice
-from workbench.ui.widgets.controls import action, button, column, label, row
+from workbench.ui.widgets.controls import action, button, column, label, row, tooltip
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter
+
+_TITLE_LETTERS = 44
+_LEAST_TAB_HEIGHT = 200  # Under an example in large text, the tabs yield and the window stays.
 
 
 class StudyWorkspace(Workspace):
@@ -56,6 +60,7 @@ class StudyWorkspace(Workspace):
         self._searcher, self._writing = Searcher(self), self.worker("Writing the study")
         self.query = self.focus_target = QueryBox(self)
         self.scope, self.summary = SubcorpusChoice(session), label(role="muted", elide=True)
+        self.title = label(role="title")
         self.studies = SavedStudies(session, self, lambda: self.study)
         self.variables = StudyVariables(self, lambda: self.hits)
         self.lines, self.counts = LinesPanel(session), CountsPanel(session)
@@ -155,6 +160,7 @@ class StudyWorkspace(Workspace):
     def _lay_out(self) -> None:
         self.tabs, self._first_tab = QTabWidget(), QStackedWidget()
         self.tabs.setAccessibleName("Parts of the Study workspace")
+        self.tabs.setMinimumHeight(_LEAST_TAB_HEIGHT)
         self._first_tab.addWidget(self.shelf)
         self._first_tab.addWidget(self.lines)
         for name, panel in self._panels.items():
@@ -163,7 +169,8 @@ class StudyWorkspace(Workspace):
         self.tabs.setCornerWidget(self.variables)
         aids = button(self.example_action), button(self.shelf_action)
         top = row(self.query, *aids, self.scope, self.studies, grow=self.query)
-        parts = top, self.summary, self.notice, Meter(self._analyser, "Cancel"), self.tabs
+        found = row(self.title, self.summary, grow=self.summary)
+        parts = top, found, self.notice, Meter(self._analyser, "Cancel"), self.tabs
         # The example is above the query, so that its words stay in place as the pattern grows.
         self.setLayout(column(self.example, *parts, grow=self.tabs, gap=6))
 
@@ -185,6 +192,7 @@ class StudyWorkspace(Workspace):
         self.lines.coding.done.connect(self._show_kept)
         self.lines.coder.renamed.connect(self._rename)
         self.studies.saved.connect(self.lines.coding.saved_as)
+        self.studies.saved.connect(self._name_search)
         self._searcher.mistaken.connect(self._point_at)
         self._searcher.failed.connect(partial(self._show_hits, None))
         self._analyser.busy_changed.connect(self.analyse_action.setDisabled)
@@ -232,6 +240,7 @@ class StudyWorkspace(Workspace):
         self.hits = hits if complete else None
         self.variables.new_action.setEnabled(self.hits is not None)
         self.summary.setText("")
+        self._name_search()
         self._first_tab.setCurrentWidget(self.shelf if hits is None else self.lines)
         if self.hits is None and self.tabs.currentWidget() is not self.documents:
             self.tabs.setCurrentIndex(0)
@@ -247,6 +256,20 @@ class StudyWorkspace(Workspace):
             self._opening_tab.reveal()
             self._opening_tab.setFocus()
             self._opening_tab = None
+
+    def _name_search(self) -> None:
+        """Nobody can read a long pattern at a glance, so it is named if it has a name."""
+        query = self.hits.query if self.hits is not None else ""
+        ready = self.shelf.shelf.with_query(query)
+        name = self.studies.name if query else ""
+        name, about = name or (ready.title if ready else ""), ready.about if ready else ""
+        self.title.setText(shortened(name, _TITLE_LETTERS))
+        self.title.setToolTip(tooltip(about or name))
+        self.title.setVisible(bool(name))
+        sought = name or shortened(" ".join(query.split()), 2 * _TITLE_LETTERS)
+        self.compare.page.sought.setText(
+            " – ".join(filter(None, [f"Looking for: {sought}", about]))
+        )
 
     def _rename(self, renaming: Renaming) -> None:
         settings = {name: panel.settings for name, panel in self._panels.items()}
@@ -319,7 +342,7 @@ class StudyWorkspace(Workspace):
 
     def _make_report(self) -> None:
         if self.hits is not None:
-            title = self.studies.name or "Study"
+            title = self.studies.name or self.title.text() or "Study"
             work = partial(_report, self.project, self.hits, self.study)
             self._writing.run(work, lambda made: self._report.ask_and_write(title, *made))
 

@@ -23,6 +23,15 @@ def modelled(design: Design) -> str:
 
 def summary(design: Design, noun: str = "row") -> str:
     """What is modelled, in how many cases, and against which reference levels."""
+    text = scope(design, noun)
+    if references := [f"“{level}” for {f.name}" for f, level in design.references.items()]:
+        verb = "level is" if len(references) == 1 else "levels are"
+        text += f" The reference {verb} {listed(references)}."
+    return text
+
+
+def scope(design: Design, noun: str) -> str:
+    """What is modelled, and in how many cases."""
     text, cases = f"The model is a {kind(design)} of {modelled(design)}", ""
     if design.is_logistic:
         text += f" against {some_of(design.others) if len(design.others) == 1 else 'the rest'}"
@@ -34,9 +43,6 @@ def summary(design: Design, noun: str = "row") -> str:
         sentences.append(
             f"Another {counted(design.dropped, noun)} {verb} dropped for a missing value: {each}."
         )
-    if references := [f"“{level}” for {f.name}" for f, level in design.references.items()]:
-        verb = "level is" if len(references) == 1 else "levels are"
-        sentences.append(f"The reference {verb} {listed(references)}.")
     return " ".join(sentences)
 
 
@@ -70,11 +76,11 @@ def effects(fit: Fit) -> list[str]:
                 else f"{modelled(design)} is {figure(deviation)} higher"
             )
             sentences.append(
-                f"Variation by {name}: for one that lies a standard deviation above the average, "
-                f"{change}."
+                f"Variation by {name}: in a group that lies one standard deviation above the "
+                f"average, {change}."
             )
     if len({factor.name for factor in design.predictors}) > 1:
-        sentences.append("Each effect is with the other predictors held constant.")
+        sentences.append("Each effect is measured with the other predictors held constant.")
     return sentences or [_baseline(fit)]
 
 

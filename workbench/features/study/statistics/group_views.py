@@ -30,15 +30,19 @@ _OF_BOTH = (
 )
 
 
+class _GroupEstimate(Estimate):
+    wide = 1000  # so that the table gives the same numbers as the words above it
+
+
 def finding(comparison: Comparison) -> str:
     """The difference of two groups or the trend over a number, or else the value of all hits."""
     title, digits = comparison.measure.title, comparison.measure.digits
     if contrast := comparison.contrast:
         means = (_in_group(g.mean.value, g.name, digits) for g in (contrast.first, contrast.second))
         return (
-            f"{title}: {', '.join(means)}. "
-            f"{_difference(comparison, contrast.difference)}; "
-            f"{contrast.effect_name} {with_interval(contrast.effect, 2)}."
+            f"{title}: {' and '.join(means)}. "
+            f"{_difference(comparison, contrast.difference)}, "
+            f"and {contrast.effect_name} is {with_interval(contrast.effect, 2)}."
         )
     whole = f"{title}: {with_interval(comparison.whole.mean, digits)}."
     if (trend := comparison.trend) is None:
@@ -98,7 +102,7 @@ def corrected_finding(comparison: Comparison, correction: Correction) -> str:
             return ""
         value = with_interval(scaled(whole, measure.scale), measure.digits)
         return f"{CORRECTED}{', in all the hits' if comparison.groups else ''}: {value}."
-    means = ", ".join(
+    means = " and ".join(
         _in_group(measure.scale * correction.estimates[g.level].value, g.name, measure.digits)
         for g in (contrast.first, contrast.second)
     )
@@ -106,7 +110,7 @@ def corrected_finding(comparison: Comparison, correction: Correction) -> str:
     text = f"{CORRECTED}: {means}. {_difference(comparison, difference)}"
     if both := _with_both_errors(comparison, difference):
         low, high = (_number(end, measure.digits) for end in both)
-        text += f"; for other texts of these kinds, {low} to {high}"
+        text += f". For other texts of these kinds, the interval is {low} to {high}"
     return f"{text}."
 
 
@@ -233,14 +237,14 @@ def _with_both_errors(
 
 def _difference(comparison: Comparison, difference: IntervalEstimate) -> str:
     unit = " points" if comparison.measure.is_share else ""
-    return f"Difference {with_interval(difference, comparison.measure.digits, unit)}"
+    return f"The difference is {with_interval(difference, comparison.measure.digits, unit)}"
 
 
 def _cell(estimate: IntervalEstimate) -> Cell:
     if math.isnan(estimate.value):
         return None
     ends = estimate.interval
-    return Estimate(estimate.value, ends if ends and ends[0] < ends[1] else ())
+    return _GroupEstimate(estimate.value, ends if ends and ends[0] < ends[1] else ())
 
 
 def _in_group(value: float, name: str, digits: int) -> str:

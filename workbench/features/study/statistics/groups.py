@@ -31,6 +31,7 @@ from workbench.features.study.statistics.resampling import (
 from workbench.features.study.statistics.trend import Trend, fit_trend
 from workbench.features.study.variables.finding import find_variable
 from workbench.features.study.variables.variable import Kind
+from workbench.languages.alphabet import alphabetical
 from workbench.services.fields import NO_VALUE
 
 MOST_GROUPS = 200
@@ -135,6 +136,9 @@ def compare(hits: Hits, settings: CompareSettings) -> Steps[Comparison]:
     if values.is_ordered:
         ranks = {value: rank for rank, value in enumerate(values.values)}
         shown.sort(key=lambda level: ranks.get(level.value or NO_VALUE, len(ranks)))
+    else:
+        in_order = alphabetical(hits.index.vocabulary.language)
+        shown.sort(key=lambda level: (level.value == NO_VALUE, in_order(level.name)))
     made = {}
     for level in shown:
         made[level] = yield from _group(level, hits, observations)
@@ -188,9 +192,9 @@ def _contrast(first: Group, second: Group, measure: Measure) -> Steps[Contrast]:
         strata = [rows[one | other]]
     draws = (yield from resampled_sums(strata)) if any(map(len, strata)) else rows[:0]
     if measure.is_rate:
-        name, effect = "rate ratio", _ratio
+        name, effect = "the rate ratio", _ratio
     else:
-        name, effect = ("odds ratio", _odds) if measure.is_share else ("Cohen's d", _cohens_d)
+        name, effect = ("the odds ratio", _odds) if measure.is_share else ("Cohen's d", _cohens_d)
 
     def difference(sums: Floats) -> Floats:
         return measure.scale * (_mean(sums) - _mean(sums[..., 3:]))

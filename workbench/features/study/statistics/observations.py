@@ -63,7 +63,7 @@ class Measure:
 
     @property
     def digits(self) -> int:
-        return 0 if self.is_rate else 1 if self.is_share else 2
+        return 1 if self.is_rate or self.is_share else 2
 
     def of(self, hits: Hits) -> Floats:
         """Each hit's number, or NaN where it has none. For a rate, every hit counts as 1."""

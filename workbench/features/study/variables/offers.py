@@ -14,7 +14,7 @@ from workbench.features.study.variables.phrases import TREE
 from workbench.features.study.variables.variable import Kind
 from workbench.features.study.variables.whole_hit import OF_THE_WHOLE_HIT
 
-OF_THE_STUDY, WHOLE_HIT, FIELDS, TWO_PARTS = "", "The whole hit", "Fields", "Parts together"
+OF_THE_STUDY, WHOLE_HIT, FIELDS, TWO_PARTS = "", "The whole hit", "Fields", "Order and distance"
 _MOST_PAIRED = 5  # parts, since each pair has three variables
 
 
@@ -25,6 +25,7 @@ class Offer:
     title: str
     kind: Kind
     about: str = ""
+    is_feature: bool = False
 
 
 def offers(hits: Hits, kinds: Collection[Kind] = tuple(Kind)) -> list[Offer]:
@@ -49,7 +50,7 @@ def _of_one_part(hits: Hits) -> Iterator[Offer]:
                 yield Offer(group, name := f"{part}.{attribute}", name, own.kind, own.about)
         if is_word:
             for feature in feature_names(index, hits.parts[part]):
-                yield Offer(group, name := f"{part}.{feature}", name, Kind.CATEGORY)
+                yield Offer(group, name := f"{part}.{feature}", name, Kind.CATEGORY, "", True)
 
 
 def _of_several_parts(hits: Hits) -> Iterator[Offer]:
