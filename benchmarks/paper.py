@@ -64,6 +64,10 @@ def within_limits(sentence: Sentence) -> bool:
     return subject is not None and not any(default_rules().limits.exceeded(subject))
 
 
+def scored_sentences() -> list[Sentence]:
+    return [s for s in treebank("ewt-ud-dev") if s.declarative and within_limits(s)]
+
+
 def measure_lexicon(lexicon: Lexicon) -> None:
     tagged = [
         (tag, lexicon.candidates(word))
@@ -78,9 +82,7 @@ def measure_lexicon(lexicon: Lexicon) -> None:
 
 
 def measure_net(name: str, settings: Settings, lexicon: Lexicon, least: int | None = None) -> None:
-    taught = treebank("ewt-ud-train")[:TRAINED_ON]
-    scored = [s for s in treebank("ewt-ud-dev") if s.declarative and within_limits(s)]
-    runs = []
+    taught, scored, runs = treebank("ewt-ud-train")[:TRAINED_ON], scored_sentences(), []
     for seed in range(SEEDS):
         model = finish(train(taught, replace(settings, seed=seed), lexicon, default_rules()))
         runs.append(finish(evaluate(model, scored, given_tags=settings.given_tags)).measures)
@@ -97,6 +99,8 @@ def taught_lexicon() -> Lexicon:
 
 def nets() -> None:
     lexicon = taught_lexicon()
+    declaratives = sum(sentence.declarative for sentence in treebank("ewt-ud-dev"))
+    report(f"Of {declaratives} declaratives, within the limits", len(scored_sentences()))
     measure_lexicon(lexicon)
     for net, least in LEAST_WITH_CANDIDATES.items():
         measure_net(net.label, Settings(net), lexicon, least)
