@@ -83,6 +83,25 @@ def test_odd_text_gives_valid_trees(run, folder, tmp_path):
         assert not complaints(text, tmp_path / "out.conllu")
 
 
+def test_an_export_has_deps_in_every_sentence_or_in_none(run, tmp_path):
+    plain, rows = toy_conllu(3), [line.split("\t") for line in toy_conllu(2, seed=1).split("\n")]
+    enhanced = ([*r[:8], f"{r[6]}:{r[7]}:more", r[9]] if r[1:] else r for r in rows)
+    (tmp_path / "plain.conllu").write_text(plain)
+    (tmp_path / "enhanced.conllu").write_text("\n".join(map("\t".join, enhanced)))
+
+    def deps_after_importing(name):
+        run("import", tmp_path / "p.hypertag", tmp_path / name)
+        text = run("export", tmp_path / "p.hypertag").stdout
+        assert not complaints(text, tmp_path / "out.conllu")
+        return [line.split("\t")[8] for line in text.split("\n") if line[:1].isdigit()]
+
+    alone = deps_after_importing("plain.conllu")
+    assert set(alone) == {"_"}
+    mixed = deps_after_importing("enhanced.conllu")
+    assert mixed[:3] == ["2:det", "3:nsubj", "0:root"]
+    assert all(deps.endswith(":more") for deps in mixed[len(alone) :])
+
+
 def test_a_format_without_a_place_for_trees_says_so(run, folder):
     model = "--model", folder / "m.npz"
     result = run("parse", "-", *model, "--trees", "--format", "text", stdin="se baba fobet .")

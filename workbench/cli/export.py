@@ -20,7 +20,6 @@ def export(
     subcorpus: options.SubcorpusOption = None,
 ) -> None:
     """Write a project's corpus."""
-    from workbench.formats.writing import write_sentences
     from workbench.services.exporting import export_to, exported
     from workbench.services.subcorpora import find_subcorpus
     from workbench.store.project import Project
@@ -28,12 +27,11 @@ def export(
     format = format or format_for(output.suffix if output else "", "corpus")
     with Project(project, writable=False) as opened:
         part = None if subcorpus is None else find_subcorpus(opened, subcorpus)
-        count, sentences = exported(opened, format, part)
+        count, texts = exported(opened, format, part)
         if not count:
             console.warn(f"{subcorpus or project}: it has no sentences")
         if output:
             console.run(export_to(opened, output, format, part))
         else:
-            texts = write_sentences(format, sentences)
             sys.stdout.buffer.writelines(text.encode() for text in texts)
             sys.stdout.buffer.flush()

@@ -4,6 +4,7 @@ That is its comments, DEPS and MISC, the rows of multiword tokens, and empty nod
 """
 
 import contextlib
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -23,6 +24,7 @@ _UPOS = {name.lower(): name for name in UNIVERSAL_TAGS}
 _NO_SPACE = "SpaceAfter=No"
 _UNKNOWN: dict[str, str | None] = {"_": None}
 _BLANKS = ["_"] * 7
+_ROW_WITH_DEPS = re.compile(r"^\d[^\t]*+(?:\t[^\t\n]*+){7}\t(?!_\t)", re.MULTILINE)
 
 
 def columns_of(table: Sequence[Sequence[str]]) -> dict[str, Any]:
@@ -106,6 +108,24 @@ def rows_of(sentence: Sentence) -> list[list[str]]:
 def source_lines(sentence: Sentence) -> list[str]:
     source = sentence.source
     return source.lines.split("\n") if source and source.format == CONLLU else []
+
+
+def has_deps(lines: str) -> bool:
+    return _ROW_WITH_DEPS.search(lines) is not None
+
+
+def with_deps(lines: str) -> str:
+    """A sentence's CoNLL-U, in which a whole tree stands in for DEPS if it has none.
+
+    Universal Dependencies wants DEPS in every sentence of a file, or in none.
+    """
+    rows = [line.split("\t") for line in lines.split("\n")]
+    words = [row for row in rows if row[0].isdecimal()]
+    if has_deps(lines) or any("_" in row[HEAD:DEPS] for row in words):
+        return lines
+    for row in words:
+        row[DEPS] = ":".join(row[HEAD:DEPS])
+    return "\n".join(map("\t".join, rows))
 
 
 def source_under_tree(old: Sentence, new: Annotation | None) -> Source | None:
