@@ -4,6 +4,7 @@ import html
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
 
@@ -11,10 +12,13 @@ from workbench import __version__
 from workbench.ui.glossary import terms
 from workbench.ui.shell.application import NAME
 from workbench.ui.shell.faults import log_path
-from workbench.ui.theme import colour
-from workbench.ui.widgets.controls import column
+from workbench.ui.theme import colour, theme
+from workbench.ui.widgets.controls import column, fitted
 
 HelpSections = Mapping[str, Mapping[str, str]]
+
+# Qt counts keys that few keyboards have, such as Find and Save, among the standard shortcuts.
+_RARE_KEYS = frozenset({Qt.Key.Key_Find, Qt.Key.Key_New, Qt.Key.Key_Open, Qt.Key.Key_Save})
 
 
 class Sheet(QDialog):
@@ -25,12 +29,18 @@ class Sheet(QDialog):
         self.setWindowTitle(title)
         self.page = QTextBrowser()
         self.page.setAccessibleName(title)
-        self.page.setHtml("".join(_section(name, rows) for name, rows in sections.items() if rows))
+        self._sections = sections
+        self._write()
+        theme().changed.connect(self._write)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         self.finished.connect(self.deleteLater)
         self.setLayout(column(self.page, buttons, grow=self.page, margin=12))
-        self.resize(620, 600)
+        self.resize(fitted(QSize(620, 600), parent))
+
+    def _write(self) -> None:
+        sections = self._sections.items()
+        self.page.setHtml("".join(_section(name, rows) for name, rows in sections if rows))
 
 
 def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
@@ -43,11 +53,19 @@ def shortcuts(actions: Iterable[QAction | None]) -> dict[str, str]:
         if isinstance(menu := action.menu(), QWidget):
             for key, text in shortcuts(menu.actions()).items():
                 uses[key].append(text)
-        elif keys := [
-            k.toString(QKeySequence.SequenceFormat.NativeText) for k in action.shortcuts()
-        ]:
+        elif keys := _key_names(action):
             uses[" or ".join(keys[:2])].append(action.iconText())
     return {key: "; ".join(dict.fromkeys(texts)) for key, texts in uses.items()}
+
+
+def _key_names(action: QAction) -> list[str]:
+    """The main keyboard's Return and the keypad's Enter have one name, as in the manual."""
+    names = (
+        keys.toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+        for keys in action.shortcuts()
+        if not keys.isEmpty() and keys[0].key() not in _RARE_KEYS  # type: ignore[index]
+    )
+    return list(dict.fromkeys(names))
 
 
 def glossary() -> HelpSections:
@@ -72,7 +90,7 @@ def about() -> HelpSections:
 
 def _section(name: str, rows: Mapping[str, str]) -> str:
     cells = "".join(
-        f'<tr><td width="150" style="color:{colour("accent").name()}">{html.escape(term)}</td>'
+        f'<tr><td width="28%" style="color:{colour("accent").name()}">{html.escape(term)}</td>'
         f"<td>{html.escape(text)}</td></tr>"
         for term, text in rows.items()
     )

@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QTextCursor, QTextDocument
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.features.manual import FRONT_PAGE, contents, read_page
 from workbench.ui.theme import colour, theme
-from workbench.ui.widgets.controls import GAP, action, column, field, icon_button, row
+from workbench.ui.widgets.controls import GAP, action, column, field, fitted, icon_button, row
 
-_PICTURE_WIDTH = 660
+_PICTURE = QTextDocument.ResourceType.ImageResource.value
+_MARGIN = 2 * GAP
+_INDENT = 5 * GAP  # of a list's items, which may have pictures
 _STYLE = """
 li {{ margin-bottom: 4px; }}
 h2, h3 {{ margin-top: 20px; }}
@@ -30,7 +32,6 @@ class ManualWindow(QDialog):
         self._paths = contents()
         self.pages, self.browser = QListWidget(), _Browser()
         self.pages.setAccessibleName("Pages")
-        self.pages.setFixedWidth(self.fontMetrics().averageCharWidth() * 30)
         self.pages.currentTextChanged.connect(self._follow_list)
         self.browser.sourceChanged.connect(self._mark_page)
         self.finder = field("Find in the manual", "magnify")
@@ -42,9 +43,11 @@ class ManualWindow(QDialog):
         action(self, "Find", self.finder.setFocus, "Ctrl+F")
         side = column(row(icon_button(back), self.finder), self.pages, grow=self.pages)
         self.setLayout(row(side, self.browser, grow=self.browser, margin=GAP))
-        self.resize(1000, 660)
+        self.resize(fitted(QSize(1100, 660), parent))
         self.pages.ensurePolished()  # The rows' heights depend on the style sheet.
         self.pages.addItems(list(self._paths))
+        theme().changed.connect(self._fit_list)
+        self._fit_list()
 
     def open_at(self, path: Path) -> None:
         self.show()
@@ -52,6 +55,9 @@ class ManualWindow(QDialog):
         self.raise_()
         self.activateWindow()
         self.browser.setFocus()
+
+    def _fit_list(self) -> None:
+        self.pages.setFixedWidth(self.pages.sizeHintForColumn(0) + 4 * GAP)
 
     def _follow_list(self, title: str) -> None:
         if title and self._paths[title] != self.browser.path:
@@ -88,8 +94,12 @@ class _Browser(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName("The manual")
         self.path = FRONT_PAGE  # `source` is still the last page while the next one loads.
-        self.document().setDocumentMargin(2 * GAP)
+        self.document().setDocumentMargin(_MARGIN)
+        self.document().setIndentWidth(_INDENT)
+        # A bar that came and went would change the pictures' width, and so the page's height.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.anchorClicked.connect(self._follow_link)
+        self.sourceChanged.connect(self._fit_pictures)
         theme().changed.connect(self._restyle)
         self._restyle()
 
@@ -97,14 +107,33 @@ class _Browser(QTextBrowser):
         self.setSource(url, QTextDocument.ResourceType.HtmlResource)
 
     def loadResource(self, kind: int, url: QUrl | str) -> Any:
-        path = Path(self._resolved(url).toLocalFile())
-        if kind != QTextDocument.ResourceType.ImageResource.value:
-            self.path = path
-            return read_page(path).html
+        if kind == _PICTURE:
+            return self._picture(url)
+        self.path = Path(self._resolved(url).toLocalFile())
+        return read_page(self.path).html
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_pictures()
+        super().resizeEvent(event)
+
+    def _fit_pictures(self) -> None:
+        """The document keeps each picture at the width that it had when it was first shown."""
+        document = self.document()
+        names = {f.toImageFormat().name() for f in document.allFormats() if f.isImageFormat()}
+        for name in names:
+            document.addResource(_PICTURE, document.baseUrl().resolved(name), self._picture(name))
+        if names:
+            document.markContentsDirty(0, document.characterCount())
+
+    def _picture(self, url: QUrl | str) -> QImage:
+        """No wider than the text. Qt's own scaling would leave its letters ragged."""
+        picture = QImage(self._resolved(url).toLocalFile())
+        width = min(self.viewport().width() - 2 * _MARGIN - _INDENT, picture.width())
         ratio, smoothly = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-        picture = QImage(path).scaledToWidth(round(_PICTURE_WIDTH * ratio), smoothly)
-        picture.setDevicePixelRatio(ratio)
-        return picture
+        scaled = picture.scaledToWidth(max(round(width * ratio), 1), smoothly)
+        scaled.setDevicePixelRatio(ratio)
+        return scaled
 
     def _resolved(self, url: QUrl | str) -> QUrl:
         return QUrl.fromLocalFile(self.path).resolved(url)

@@ -21,6 +21,8 @@ class UndoCommands(QObject):
         self._worker.failed.connect(notice.fail)
         self.undo = action(window, "&Undo", self._undo, QKeySequence.StandardKey.Undo, "undo")
         self.redo = action(window, "&Redo", self._redo, "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        for command in self.undo, self.redo:  # The sheet of keys does not name the latest edit.
+            command.setIconText(command.iconText())
 
     def follow(self, session: Session) -> None:
         self._session, self._history = session, session.project.history

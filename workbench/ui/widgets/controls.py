@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.ui.glossary import meaning
-from workbench.ui.theme import icon
+from workbench.ui.theme import icon, theme
 from workbench.ui.widgets.eliding import DropDown, ElidingLabel
 
 GAP = 8
@@ -230,6 +230,12 @@ def form(fields: Mapping[str, QWidget]) -> QFormLayout:
         widget.setAccessibleName(name or widget.accessibleName())
         layout.addRow(label(name, "muted"), widget)
     return layout
+
+
+def fitted(size: QSize, parent: QWidget | None) -> QSize:
+    """A dialog's size, grown with the text as far as the parent's window has room."""
+    grown = size * theme().zoom
+    return grown.boundedTo(parent.window().size().expandedTo(size)) if parent else grown
 
 
 def boxed(layout: QLayout) -> QWidget:
