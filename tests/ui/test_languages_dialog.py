@@ -9,6 +9,7 @@ from workbench.corpus.sentence import Sentence
 from workbench.store.base_models import base_model
 from workbench.store.project import Project
 from workbench.ui.shell.language_dialog import LanguageDialog
+from workbench.ui.theme import theme
 
 CLICK = Qt.MouseButton.LeftButton
 
@@ -37,6 +38,15 @@ def test_one_click_gives_a_new_project_its_model(
     screenshot(dialog, "languages-learned")
     qtbot.mouseClick(dialog.main_button, CLICK)
     assert dialog.chosen_code == "de"
+
+
+def test_with_large_text_the_names_of_languages_still_fit(qtbot, screenshot):
+    theme().apply("dark", 1.5)
+    qtbot.addWidget(shown := LanguageDialog(None))
+    shown.show()
+    qtbot.keyClicks(shown.search, "swedish")
+    screenshot(shown, "languages-large")
+    assert shown.languages.sizeHintForColumn(0) <= shown.languages.viewport().width()
 
 
 def test_cancel_ends_a_stalled_download_and_a_file_is_the_way_out_of_a_failed_one(

@@ -19,9 +19,8 @@ from workbench.ui.importing.maker import MakerChoice
 from workbench.ui.importing.preview import ImportPreview
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import Worker
-from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import OrEmpty
-from workbench.ui.widgets.controls import action, choice, chosen, column, label
+from workbench.ui.widgets.controls import action, choice, chosen, column, fitted, label
 from workbench.ui.widgets.dialog import Dialog
 from workbench.ui.widgets.file_dialogs import ask_to_open
 
@@ -65,7 +64,7 @@ class ImportDialog(Dialog):
         parts = self._status, self._bar, self.notice, self._body, self.maker, self.guesses
         choices = label("Read as", "muted"), self.read_as, label("Duplicates", "muted")
         self.lay_out(column(*parts, grow=self._body), "Import", *choices, self.duplicates)
-        self.resize((QSize(980, 600) * theme().zoom).boundedTo(parent.window().size()))
+        self.resize(fitted(QSize(980, 600), parent))
         self._worker.progressed.connect(self._show_progress)
         self._worker.failed.connect(self._fail)
         self._worker.busy_changed.connect(self._follow_work)
@@ -73,6 +72,7 @@ class ImportDialog(Dialog):
         self.guesses.changed.connect(self._start_preview)
         self.maker.changed.connect(self._start_preview)
         self.duplicates.currentIndexChanged.connect(self._update_button)
+        self.cancel_button.setFocus()  # Qt would choose a box, whose choice an arrow key changes.
         self._start_preview()
 
     def reject(self) -> None:

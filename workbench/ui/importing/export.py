@@ -18,6 +18,7 @@ from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter
 
 _UNDER_TITLE = 19  # pixels
+_WHAT = "The file holds the text and what is checked, and none of the model's own parses."
 
 
 def export_corpus(session: Session, parent: QWidget) -> None:
@@ -44,7 +45,7 @@ class ExportDialog(Dialog):
         self.scope = SubcorpusChoice(session, hide_if_none=True)
         self.scope.changed.connect(self._name_scope)
         self._name_scope()
-        body = column(Card("", options), Meter(self._worker))
+        body = column(label(_WHAT, "muted", wrap=True), Card("", options), Meter(self._worker))
         self.lay_out(body, "Export…", self.scope)
         self._worker.failed.connect(self.notice.fail)
         self._worker.busy_changed.connect(self.main_action.setDisabled)

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.reporting.figures import Column, Table
-from workbench.services.import_report import Report
+from workbench.services.import_report import REPEATED, Report
 from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card
 from workbench.ui.widgets.controls import GAP, boxed, column, label, row
@@ -37,7 +37,7 @@ class ImportPreview(QWidget):
         for title, page in self._pages.items():
             page.setContentsMargins(0, GAP, 0, 0)
             self.tabs.addTab(boxed(page), title)
-        kinds = Card("By kind", self.kinds)
+        kinds = Card("", self.kinds)
         kinds.setFixedWidth(round(_KINDS_WIDTH * theme().zoom))
         details = Card("", self.tabs)
         self.setLayout(row(kinds, details, grow=details))
@@ -77,7 +77,8 @@ class ImportPreview(QWidget):
 
 
 def _kinds(report: Report) -> Table:
-    rows = [(group.capitalize(), report.counts[group]) for group in report.groups]
+    names = {group: group.capitalize() for group in report.groups} | {REPEATED: "Repeats"}
+    rows = [(names[group], report.counts[group]) for group in report.groups]
     return Table("Kinds", (Column("Kind"), Column("Sentences", 0)), rows, keys=report.groups)
 
 

@@ -1,6 +1,6 @@
 """Choosing a language: for a new project, or to add or remove its model."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QWidget
 
@@ -8,7 +8,8 @@ from workbench.features.languages.report import matching_languages
 from workbench.languages import ENGLISH
 from workbench.store.base_models import base_model
 from workbench.ui.shell.language_pane import LanguagePane
-from workbench.ui.widgets.controls import GAP, boxed, column, field, row
+from workbench.ui.theme import theme
+from workbench.ui.widgets.controls import GAP, boxed, column, field, fitted, row
 from workbench.ui.widgets.dialog import Dialog
 
 _CODE, _NAME = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
@@ -33,10 +34,10 @@ class LanguageDialog(Dialog):
         self.languages.setAccessibleName("Languages")
         self.languages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._chooser = boxed(column(self.search, self.languages, grow=self.languages))
-        self._chooser.setFixedWidth(270)
+        self._chooser.setFixedWidth(round(270 * theme().zoom))
         body = row(self._chooser, self.pane, grow=self.pane, gap=2 * GAP)
         self.lay_out(body, "Close" if managed else "Continue")
-        self.resize(940, 600)
+        self.resize(fitted(QSize(940, 600), parent))
         self.search.installEventFilter(self)
         self.search.textChanged.connect(self._list)
         self.languages.currentRowChanged.connect(self._describe)
@@ -93,6 +94,8 @@ class LanguageDialog(Dialog):
     def _follow_pane(self) -> None:
         self._mark_models()
         self._offer_actions()
+        if not self.pane.worker.busy:  # The keys had nowhere to be while all was disabled.
+            self.search.setFocus()
 
     def _offer_actions(self) -> None:
         is_busy = self.pane.worker.busy

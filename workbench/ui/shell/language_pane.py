@@ -58,8 +58,8 @@ class LanguagePane(QWidget):
         self._progress = boxed(column(self.step, self.bar))
         # The tables come and go, and this keeps the rest from spreading out when both are hidden.
         tables = boxed(column(self.scores, self.treebanks))
-        parts = self.small_print, self.notice, self._progress, self._adding, self._managing
-        self.setLayout(column(self.title, self.about, tables, *parts, grow=tables))
+        parts = self.small_print, self.notice, self._adding, self._managing
+        self.setLayout(column(self.title, self.about, self._progress, tables, *parts, grow=tables))
         self.worker = Worker(self, "Learning a language", background=True)
         self.worker.progressed.connect(self._show_progress)
         self.worker.failed.connect(self._fail)
