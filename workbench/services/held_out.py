@@ -19,8 +19,8 @@ ENOUGH_TO_TELL = 20
 NEVER_HELD_OUT = 40
 """So many of the first checked sentences are all learned from, since each one still counts."""
 ABOUT_HELD_OUT = (
-    "A held-out sentence is never learned from, so that it can test the model. After the first "
-    f"{NEVER_HELD_OUT}, one in five is held out, or one in two of the Random sample queue."
+    f"Once you have checked {NEVER_HELD_OUT} sentences, some of the next ones are held out: the "
+    "model does not learn from them, so that they can test it."
 )
 
 _RANDOM_QUEUE = "random"

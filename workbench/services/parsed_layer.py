@@ -11,9 +11,9 @@ from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
 from workbench.core.processes import usable_cores
 from workbench.core.steps import Progress, Steps, masked, relay
-from workbench.corpus.checked import MAIN_SUBJECT, TREE
+from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.corpus.sentence import Annotation
-from workbench.evaluation.scorer import gain, is_right, tally
+from workbench.evaluation.scorer import gain, is_right
 from workbench.models.model import Level
 from workbench.models.parse import Parse
 from workbench.services import in_use
@@ -113,13 +113,16 @@ def _outcome(
 
 
 def _tree_outcome(gold: Annotation | None, before: Parse, after: Parse) -> ParseChange:
-    """A tree is mended if more of its checked arcs are right, and broken if fewer are."""
+    """A tree is mended if more of its checked arcs are right, and broken if fewer are.
+
+    Unlike LAS, it counts a relation's subtype, since a change of that alone is listed too.
+    """
     if gold is None or not gold.arcs:
         return ParseChange.UNCHECKED
-    old, new = tally(gold, before, TREE), tally(gold, after, TREE)
-    if new.right != old.right:
-        return ParseChange.MENDED if new.right > old.right else ParseChange.BROKEN
-    return ParseChange.NEITHER if new.missed else ParseChange.UNCHECKED
+    old, new = (len(set(gold.arcs).difference(parse.arcs)) for parse in (before, after))
+    if new != old:
+        return ParseChange.MENDED if new < old else ParseChange.BROKEN
+    return ParseChange.NEITHER if new else ParseChange.UNCHECKED
 
 
 def _stamp(project: Project, source: in_use.ModelSource) -> dict[str, str]:

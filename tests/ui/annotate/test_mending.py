@@ -48,6 +48,27 @@ def test_each_error_is_mended_or_left_by_one_key(make_window, qtbot, settle, pre
     assert not mending.notice.isVisible()
 
 
+def test_a_doubted_arc_brings_up_its_tree_which_fits_with_large_text(
+    make_window, settle, press, screenshot
+):
+    rows = toy_rows(40)
+    word = plant(rows[7], "obj", relation="det")
+    window = make_window(toy_sentences(rows))
+    project, annotator = window.session.project, window.workspace("Annotate").annotator
+    theme().apply("dark", 1.5)
+    choose(annotator.worklist.queue, Queue.LIKELY_ERRORS)
+    settle()
+    screenshot(window, "annotate-doubted-arc-large")
+    view, notice = annotator.marking.view.sentence, annotator.mending.notice
+    assert (view.cursor_word, view.shown.tree.relations[word]) == (word, "det")
+    assert annotator.marking.view.candidates.row(0).trail == "imported"
+    assert view.verticalScrollBar().maximum() == 0
+    assert notice.height() >= notice.heightForWidth(notice.width())
+    annotator.marking.setFocus()
+    press("F4")
+    assert project.sentences[8].annotation.relations[word] == "obj"
+
+
 def test_cancel_goes_back_to_the_corpus(make_window, qtbot, settle, screenshot):
     window = make_window(toy_sentences(toy_rows(40)))
     worklist = window.workspace("Annotate").annotator.worklist

@@ -89,7 +89,7 @@ def test_the_parses_that_a_rule_changed_are_listed_and_checked_by_key(
     assert corpus.isVisible() and corpus.ids == [1, 2, 3] and not corpus.stale.text
     project.set_rules(NO_ARTICLE_FIRST)
     settle()
-    assert "Changed since: rules" in corpus.stale.text
+    assert "The rules have changed since" in corpus.stale.text
     press("F5")
     settle()
     screenshot(window, "parse-corpus")

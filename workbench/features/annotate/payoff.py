@@ -9,7 +9,6 @@ from workbench.core.steps import Progress, Steps
 from workbench.corpus.checked import TAGS, TREE, Origin
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.evaluation.scorer import ANY_KIND, F1, judge
-from workbench.evaluation.word_scores import LAS
 from workbench.features.annotate.search import to_do
 from workbench.models.model import Level
 from workbench.models.parse import Parse
@@ -44,7 +43,7 @@ class Acceptance:
 
 
 class ChangedSuggestions(NamedTuple):
-    parses: Sequence[ChangedParse]  # Those whose spans differ come before those with other tags.
+    parses: Sequence[ChangedParse]  # Those with other spans or arcs come before the rest.
     compared: int
     waiting: int  # all the sentences that are to do
 
@@ -85,7 +84,7 @@ def acceptance(project: Project, start: StartingModel | None) -> Acceptance:
 def changed_suggestions(
     project: Project, before: Suggester, after: Suggester
 ) -> Steps[ChangedSuggestions]:
-    """Where two models suggest other tags or spans, among the first sentences that are to do."""
+    """Where two models suggest other tags, spans or arcs, among the first sentences to do."""
     store, labels = project.sentences, project.labels.parts
     waiting = store.catalogue.ids[to_do(project)].tolist()
     in_spans, in_tags = list[ChangedParse](), list[ChangedParse]()
@@ -93,7 +92,10 @@ def changed_suggestions(
         yield Progress("Comparing the suggestions")
         old, new = (_suggestions(each, batch, labels) for each in (before, after))
         for pair in map(ChangedParse, batch, old, new):
-            if shown_spans(pair.before, labels) != shown_spans(pair.after, labels):
+            has_other_arcs = TREE in labels and pair.before.arcs != pair.after.arcs
+            if has_other_arcs or shown_spans(pair.before, labels) != shown_spans(
+                pair.after, labels
+            ):
                 in_spans.append(pair)
             elif pair.before.tags != pair.after.tags:
                 in_tags.append(pair)
@@ -111,6 +113,8 @@ def _suggestions(
 def _needs_no_change(gold: Annotation, parse: Parse, labels: Collection[str]) -> bool:
     """Whether the parse has all the checked spans, the head and tags, and with `TREE` the arcs."""
     verdict = judge(gold, parse, labels)
-    measures = ANY_KIND, "head", LAS, *(F1 + label for label in gold.checked)
+    measures = ANY_KIND, "head", *(F1 + label for label in gold.checked)
     tags_agree = all(own in (None, tag) for own, tag in zip(gold.tags, parse.tags, strict=True))
-    return tags_agree and all(verdict.get(measure, True) for measure in measures)
+    # LAS would overlook a relation's subtype, which the user has to correct like any other error.
+    arcs_agree = TREE not in labels or set(gold.arcs).issubset(parse.arcs)
+    return tags_agree and arcs_agree and all(verdict.get(measure, True) for measure in measures)

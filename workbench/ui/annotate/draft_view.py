@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.direction import isolated
@@ -24,7 +25,7 @@ from workbench.ui.annotate.span_commands import SpanCommands, SpansEdit
 from workbench.ui.annotate.tag_palette import TagPalette
 from workbench.ui.model_in_use import ModelInUse
 from workbench.ui.widgets.arc_rows import arc_row
-from workbench.ui.widgets.cards import Card, OrEmpty
+from workbench.ui.widgets.cards import Card, Notice, OrEmpty
 from workbench.ui.widgets.controls import boxed, column, label, restyle, row, split, tooltip
 from workbench.ui.widgets.marked_sentence import MarkedSentence, MarkedTree
 from workbench.ui.widgets.row_drawing import Row
@@ -35,7 +36,7 @@ from workbench.ui.widgets.why import Why
 _WORDS_PAST_SUBJECT = 6
 _WORDS_AT_AN_EDGE = 3
 _WORDS_A_LINE = 15
-_TALL = 0.45  # as a share of the view's height
+_TALL = 0.55  # of the view's height, for a tree with the tag buttons and any notice
 
 
 class DraftView(QWidget):
@@ -56,7 +57,8 @@ class DraftView(QWidget):
         self.tree_tools = boxed(row(gap=3))
         self._tools = boxed(row(self.spans, self.tree_tools, grow=self.spans))
         lines = self.translation, self.dispute
-        self.body = column(self.sentence, *lines, self._tools, self.tags, gap=8)
+        self.likely_error = Notice()
+        self.body = column(self.sentence, *lines, self._tools, self.tags, self.likely_error, gap=8)
         self.held_out = label("Held out  ", "muted")
         self.held_out.setToolTip(tooltip(ABOUT_HELD_OUT))
         self.top = Card("Sentence", self.body, self.held_out, self.verdict)
@@ -87,9 +89,7 @@ class DraftView(QWidget):
         if isinstance(draft, TreeDraft) and self.sentence.cursor_word != draft.word:
             self.sentence.move_cursor(draft.word)
         self._tools.setVisible(bool(draft.labels))
-        # A tall tree takes the room of the tag buttons, whose keys still work.
-        is_tall = self.sentence.drawing.height > _TALL * self.height()
-        self.tags.setVisible(not (is_tall and isinstance(draft, TreeDraft)))
+        self.fit_tags()
         self._show_title(place, draft.sentence.document)
         self._show_translation(draft.sentence)
         self.dispute.setText(_dispute(draft))
@@ -102,6 +102,16 @@ class DraftView(QWidget):
         restyle(self.verdict, "role", role)
         self.spans.hint.setText(_unlearned_note(draft))
         self._show_choices(draft)
+
+    def fit_tags(self) -> None:
+        """A tall tree takes the room of the tag buttons, whose keys still work."""
+        needed = self.sentence.drawing.height + self.tags.sizeHint().height()
+        if self.likely_error.text:
+            needed += self.likely_error.heightForWidth(self.sentence.width())
+        self.tags.setVisible(self.sentence.shown.tree is None or needed <= _TALL * self.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit_tags()
 
     def _show_choices(self, draft: Draft) -> None:
         rivals = draft.rivals if isinstance(draft, TreeDraft) else None
@@ -303,9 +313,9 @@ def _row(draft: Draft, number: int) -> Row:
         probability = math.nan if choice.confidence is None else choice.confidence
         is_own = isinstance(draft, TreeDraft) and draft.known.has_arc(choice.arc.word)
         is_own = is_own and number == draft.place
-        return arc_row(
-            draft.sentence.words, choice.arc, number, probability, "yours" if is_own else ""
-        )
+        is_imported = given and given.origin is Origin.IMPORTED and choice.arc in given.arcs
+        whose = "imported" if is_imported else "yours" if is_own else ""
+        return arc_row(draft.sentence.words, choice.arc, number, probability, whose)
     drawn, digit = _drawn(draft, choice.annotation), str(number + 1)
     is_set_aside = choice.annotation.kind is Kind.OUT_OF_SCOPE
     if choice.confidence is not None:

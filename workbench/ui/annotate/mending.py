@@ -6,7 +6,6 @@ from workbench.features.annotate.checking.suspect import Suspect
 from workbench.features.annotate.draft import Draft
 from workbench.ui.annotate.marking import Departure, Marking
 from workbench.ui.annotate.worklist import Worklist
-from workbench.ui.widgets.cards import Notice
 from workbench.ui.widgets.controls import action
 
 MEND_KEY, LEAVE_KEY = "F4", "F3"
@@ -18,8 +17,7 @@ class Mending(QObject):
         self._marking, self._worklist = marking, worklist
         self._left = set[Suspect]()  # of the sentence in hand
         self.suspect: Suspect | None = None
-        self.notice = Notice()
-        marking.view.body.addWidget(self.notice)
+        self.notice = marking.view.likely_error
         self.commands = self._mend, self._leave = (
             marking.command("Mend the likely error", self._store_mend, MEND_KEY),
             marking.command("Leave the likely error", self._pass_over, LEAVE_KEY),
@@ -57,6 +55,7 @@ class Mending(QObject):
             more = f" This sentence has {len(waiting) - 1} more." if waiting[1:] else ""
             offers = self._offers if suspect.can_mend else self._offers[1:]
             self.notice.say(suspect.reason + more, "warning", *offers)
+        self._marking.view.fit_tags()
 
     def _point(self) -> None:
         if self.suspect is not None:

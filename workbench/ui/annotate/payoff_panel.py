@@ -183,12 +183,13 @@ class PayoffPanel(Panel):
         self.show_changed.setVisible(bool(changed))
 
     def _show_changed(self) -> None:
-        changed = self._changed
+        changed, trees = self._changed, bool(self.project.labels.trees)
 
         def both(place: int) -> Row:
             sentence, *parses = changed[place]
-            before, after = (MarkedSentence.of(parse).written_as(sentence) for parse in parses)
-            return Row((before, after.differing_from(before)), ("Before", "Now"))
+            before, after = (MarkedSentence.of(each, trees).written_as(sentence) for each in parses)
+            pair = before.differing_from(after), after.differing_from(before)
+            return Row(pair, ("Before", "Now"))
 
         ids = [each.sentence.id for each in changed]
         self.session.show_evidence(Evidence("Suggestions that changed", ids, both))

@@ -199,7 +199,8 @@ class Worklist(Panel):
             self._sift(go_to_first=True)
         else:
             self.notice.clear()
-            self._content.say("Ranking…", "You can go on annotating meanwhile")
+            title = "Looking for errors…" if queue is Queue.LIKELY_ERRORS else "Ranking…"
+            self._content.say(title, "You can go on annotating meanwhile")
             self._rank(go_to_first=True)
 
     def _rank_if_waiting(self) -> None:
@@ -234,6 +235,10 @@ class Worklist(Panel):
         for suspect in suspects:
             self.suspects.setdefault(suspect.sentence.id or 0, []).append(suspect)
         self._ranking = dict.fromkeys(self.suspects)
+        # Nobody can judge an arc, or its mend, without seeing the tree.
+        if any(suspect.is_arc for suspect in suspects) and not self.project.labels.trees:
+            with self.notice.catching():
+                self.project.labels.show_trees()
         self._sift(go_to_first=True)
 
     def _sift(self, go_to_first: bool = False) -> None:
@@ -306,19 +311,17 @@ class Worklist(Panel):
 
     def _show_progress(self) -> None:
         catalogue, labels = self.project.sentences.catalogue, self.project.labels.shown
-        places = catalogue.places.of_each(self._scope)
+        places, trees = catalogue.places.of_each(self._scope), self.project.labels.trees
         count, total = int(np.count_nonzero(done(self.project)[places])), len(places)
         self._bar.setRange(0, max(total, 1))
         self._bar.setValue(count)
         self.progress.setText(f"{count:,} of {total:,} annotated")
         subjects = int(np.count_nonzero(catalogue.done()[places]))
-        text = f"That counts those checked for {', '.join(labels)}."
-        if self.project.labels.trees:
-            text = "That counts those with a whole tree."
-        if subjects > count:
-            text += f" For the main subject alone it is {subjects:,}."
-        self.counted_for.setText(text)
-        self.counted_for.setVisible(bool(labels))
+        which = "with a whole tree" if trees else f"checked for {', '.join(labels)}"
+        self.counted_for.setText(
+            f"That counts those {which}. For the main subject alone it is {subjects:,}."
+        )
+        self.counted_for.setVisible(bool(labels) and subjects > count)
 
     def _focus_search(self) -> None:
         self.reveal()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 
 from workbench.core.steps import Steps
 from workbench.corpus.checked import Origin
+from workbench.corpus.labels import TreeWork
 from workbench.features.parse.sending import CorrectionConflict, store_parse
 from workbench.services import parsed_layer
 from workbench.services.parsed_layer import ParseChange
@@ -90,7 +91,7 @@ class CorpusPanel(Panel):
 
     def _lay_out(self) -> None:
         self._listed = OrEmpty(self.list, "check-all")
-        self._keys = label(role="caption")
+        self._keys = label("Press 1 or 2 to store that parse as checked", "caption", elide=True)
         tools = row(self.filter, self._keys, STRETCH, button(self.check))
         self._parsers = boxed(
             row(label("In use", "muted"), self.parser, icon_button(self.remove), STRETCH)
@@ -119,8 +120,7 @@ class CorpusPanel(Panel):
         if not shown.layers:
             self._content.say(
                 "The corpus is not analysed yet",
-                "Analyse stores the model's parse of every sentence, beside those that you have "
-                "checked. Study searches them, and a later analysis shows what has changed",
+                "Analyse it to store a parse of every sentence, which Study can then search",
             )
             return
         told = (f"{each.model}, {each.created.astimezone():%d %b %H:%M}" for each in shown.layers)
@@ -134,8 +134,7 @@ class CorpusPanel(Panel):
         self._parsers.setVisible(bool(shown.imported))
         self.stale.clear()
         if shown.out_of_date:
-            changed = ", ".join(shown.out_of_date)
-            self.stale.say(f"Out of date. Changed since: {changed}. Analyse again", "warning")
+            self.stale.say(_stale_note(shown.out_of_date), "warning")
         self._offer_filters(self.filter.currentIndex() if same else 0)
         self._content.fill()
         self._list(keep_place=same)
@@ -162,8 +161,7 @@ class CorpusPanel(Panel):
         self.check.setEnabled(bool(self.ids))
         for command in self.accept_old, self.accept_new:
             command.setEnabled(bool(self.ids) and kinds is not None)
-        choosing = "1 or 2: that parse is right  ·  " if kinds else ""
-        self._keys.setText(f"{choosing}Enter: check it")
+        self._keys.setVisible(bool(self.ids and kinds))
         if self.ids:
             self._listed.fill()
         else:
@@ -175,11 +173,12 @@ class CorpusPanel(Panel):
         new, *old = (self.project.parses.of(each, [sentence])[0] for each in self._shown.layers)
         if new is None:
             return Row((MarkedSentence(sentence.words),), trail="not parsed")
-        after = MarkedSentence.of(new).written_as(sentence)
+        trees = bool(self.project.labels.trees)
+        after = MarkedSentence.of(new, trees).written_as(sentence)
         if chosen(self.filter) is None or outcome is None or old[0] is None:
             sureness = "" if math.isnan(new.confidence) else percent(new.confidence)
             return Row((replace(after, suggested=True),), trail=sureness)
-        before = MarkedSentence.of(old[0]).written_as(sentence)
+        before = MarkedSentence.of(old[0], trees).written_as(sentence)
         pair = before.differing_from(after), after.differing_from(before)
         tone = _TONES.get(outcome, "muted")
         latest, other = self._shown.layers
@@ -201,7 +200,9 @@ class CorpusPanel(Panel):
             [parse] = self.project.parses.of(self._shown.layers[age], [sentence])
             try:
                 if parse is not None:
-                    store_parse(self.project, sentence, parse, _QUEUE, Origin.MARKED)
+                    has_tree = self.project.labels.trees and len(parse.arcs) == len(parse.words)
+                    trees = TreeWork.ARCS if has_tree else TreeWork.NONE  # No lemma is drawn here.
+                    store_parse(self.project, sentence, parse, _QUEUE, Origin.MARKED, trees=trees)
             except CorrectionConflict as conflict:
                 self.notice.say(f"{conflict}. Press Enter to change it in Annotate", "warning")
                 return
@@ -211,6 +212,13 @@ class CorpusPanel(Panel):
             else:
                 place += 1
             self.list.select(min(place, len(self.ids) - 1) if self.ids else None)
+
+
+def _stale_note(changed: list[str]) -> str:
+    *others, last = changed
+    named = f"{', '.join(others)} and {last}" if others else last
+    verb = "have" if others or last.endswith("s") else "has"
+    return f"The {named} {verb} changed since these parses were made. Analyse the corpus again"
 
 
 def _read_layers(project: Project) -> Steps[_Layers]:

@@ -120,7 +120,8 @@ class Explainer(Panel):
             button(self.send_action),
         )
         self._top = Card("Parse", body, *tools)
-        self._ranked = Card("Alternatives", self.alternatives, label("or drag your own", "caption"))
+        self._own_span = label("or drag your own", "caption")
+        self._ranked = Card("Alternatives", self.alternatives, self._own_span)
         lower = split("alternatives and why", {self._ranked: 48, self.why: 52})
         self._content = OrEmpty(column(self._top, lower, grow=lower), "scale-balance")
         self.setLayout(column(self._content))
@@ -182,6 +183,7 @@ class Explainer(Panel):
         is_tree = isinstance(explained, ExplainedTree)
         self._export.setEnabled(is_tree)
         self._export_button.setVisible(is_tree)
+        self._own_span.setVisible(not is_tree)  # The title needs the room to name its word.
         if isinstance(explained, ExplainedTree):
             self._show_tree(explained)
         else:
@@ -195,7 +197,7 @@ class Explainer(Panel):
         self._draw()
         if self.sentence.cursor_word != tree.arc.word:
             self.sentence.move_cursor(tree.arc.word)
-        self.parts.setText("Click a word for its arc’s rivals, or press N for the next unsure arc")
+        self.parts.setText("Click a word to see its other arcs, or drag it onto another governor")
         self._ranked.title.setText(f"Arcs for “{isolated(words[tree.arc.word])}”")
         rows = [arc_row(words, arc, n, p, "asked") for n, (arc, p) in enumerate(rivals.ranked)]
         self.alternatives.show_rows(len(rows), rows.__getitem__)

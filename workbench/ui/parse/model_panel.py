@@ -18,7 +18,6 @@ from workbench.ui.widgets.meter import Meter
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
 
-_MORE = "The Random sample queue in Annotate fills it fastest"
 _ABOUT_LEARNING = f"A new model takes over unless it is clearly worse. {ABOUT_HELD_OUT}"
 
 
@@ -59,8 +58,11 @@ class ModelPanel(Panel):
             self._scored.fill()
         else:
             count = len(summary.scores.sentences)
-            hint = f"the random sample has {count} of the {ENOUGH_TO_TELL} that a score needs. "
-            self._scored.say("Too few sentences to tell", hint + _MORE)
+            hint = (
+                f"A score needs {ENOUGH_TO_TELL} held-out sentences, and you have {count}. "
+                "You get them soonest by checking Annotate's Random sample queue"
+            )
+            self._scored.say("Too few sentences for a score", hint)
 
     def _lay_out(self) -> None:
         self._scored = OrEmpty(self.scores, "target")
@@ -75,7 +77,7 @@ class ModelPanel(Panel):
         left = column(Card("Model in use", body), scores, grow=scores)
         self._plotted, self._age = OrEmpty(self.plot, "chart-line"), label(role="warning")
         self._plotted.say(
-            "Is it worth going on?",
+            "Would more checking help?",
             "Plot the accuracy on your text against the number of sentences checked",
         )
         tools = row(self._age, STRETCH, button(self.draw, primary=True))

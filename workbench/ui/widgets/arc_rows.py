@@ -22,4 +22,4 @@ def arc_row(words: Sequence[str], arc: Arc, place: int, probability: float, unra
         governor = MarkedSentence(words[first : arc.governor + reach + 1], lit=lit)
     relation = MarkedSentence((arc.relation,) if arc.governor == ROOT else (arc.relation, "of"))
     trail = unranked if math.isnan(probability) else percent(probability)
-    return Row((relation, governor), (), str(place + 1), trail, shares=(5, 6))
+    return Row((relation, governor), (), str(place + 1), trail, shares=(6, 5))

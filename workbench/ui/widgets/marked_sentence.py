@@ -101,15 +101,18 @@ class MarkedSentence(HasSpans):
     tree: MarkedTree | None = None
 
     @classmethod
-    def of(cls, source: Sentence | Parse) -> "MarkedSentence":
+    def of(cls, source: Sentence | Parse, trees: bool = False) -> "MarkedSentence":
+        """With `trees`, a parse that has a tree is drawn with it."""
         if isinstance(source, Parse):
             clash = source.disagreement
             doubted = frozenset((clash.head, clash.verb) if clash else ())
             labels = source.labels if source.only_label else None  # It has nothing else to show.
-            return cls(source.words, source.tags, source.spans, doubted=doubted, labels=labels)
+            tree = MarkedTree.of(source) if trees and source.arcs else None
+            words, tags = source.words, source.tags
+            return cls(words, tags, source.spans, doubted=doubted, labels=labels, tree=tree)
         gold = source.annotation
-        tags, spans = (gold.tags, gold.spans) if gold else ((), ())
-        return cls(source.words, tags, spans).written_as(source)
+        drawn = cls(source.words, gold.tags, gold.spans) if gold else cls(source.words)
+        return drawn.written_as(source)
 
     @property
     def labels_drawn(self) -> Collection[str]:

@@ -59,12 +59,12 @@ def find_suspects(data: TrainingData) -> Steps[list[Suspect]]:
     if not panel:
         raise WorkbenchError("no sentence is annotated; annotate some, or import a treebank")
     for number, judge in enumerate(panel):
-        fold, model = f"fold {number + 1} of {len(panel)}", None
+        part, model = f"part {number + 1} of {len(panel)}", None
         if judge.can_learn:
-            learning = Progress(f"Learning, {fold}", number, len(panel))
+            learning = Progress(f"Learning, {part}", number, len(panel))
             model = yield from masked(judge.model(), learning)
         for sentences in batched(judge.judged, _BATCH):
-            yield Progress(f"Checking, {fold}", number + 1, len(panel))
+            yield Progress(f"Checking, {part}", number + 1, len(panel))
             doubts = _disagreements(model, sentences) if model else [[] for _ in sentences]
             for sentence, own in zip(sentences, doubts, strict=True):
                 suspects += filter(_is_doubted, _with_rules(sentence, own, data.rules, tagset))

@@ -46,6 +46,10 @@ class Suspect(ABC):
         return True
 
     @property
+    def is_arc(self) -> bool:
+        return self.part in ("governor", "relation")
+
+    @property
     def annotation(self) -> Annotation:
         assert self.sentence.annotation is not None
         return self.sentence.annotation
