@@ -56,8 +56,9 @@ def _later_stages() -> None:
     """The main process is busy with the first stage, so this starts from a ready parse."""
     from workbench.corpus.analysis import Kind
     from workbench.corpus.spans import main_subject
-    from workbench.models.model import Level
     from workbench.models.parse import Parse
+    from workbench.models.parse_columns import ParseColumns
+    from workbench.models.pipeline.main_subject import MainSubjectStage
     from workbench.models.pipeline.model import ParseBatch, Pipeline
     from workbench.store.model_file import shipped_model
 
@@ -66,7 +67,9 @@ def _later_stages() -> None:
     fine = tuple(model.lexicon.likelihoods(word)[0][0] for word in _WORDS)
     tags = tuple(model.tagset.coarse[tag] for tag in fine)
     parse = Parse(Kind.DECLARATIVE, tags, fine, main_subject((0, 1), 0), _WORDS, 0.0, 1.0)
-    batch = ParseBatch([_WORDS], None, Level.TREES, [parse], unscored=[parse])
+    assert isinstance(model.first, MainSubjectStage) and model.first.span_net
+    parses = ParseColumns.of([parse])
+    batch = ParseBatch(parses, model.first.span_net.scores(parses))
     for stage in model.stages[1:]:
         stage.run(batch)
 

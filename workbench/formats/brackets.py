@@ -199,7 +199,7 @@ def _bare(word: str) -> str:
 
 def write(records: Iterable[Record]) -> Iterator[str]:
     document, checked = "", frozenset[str]()
-    for sentence, annotation, _ in records:
+    for sentence, annotation in records:
         if sentence.document != document:
             document = sentence.document
             yield f"# document: {fields.one_line(document)}\n"

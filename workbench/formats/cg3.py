@@ -149,7 +149,7 @@ def cohort(word: str, readings: Iterable[str]) -> str:
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    for sentence, annotation, _ in records:
+    for sentence, annotation in records:
         tags = annotation.tags if annotation else [None] * len(sentence.words)
         marks = [""] * len(tags)
         for index in range(*(annotation and annotation.subject) or (0, 0)):

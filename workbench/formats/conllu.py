@@ -34,7 +34,7 @@ from workbench.formats.context import OUR_PARSER, UNANNOTATED, UNNAMED_PARSER, C
 from workbench.formats.fields import SENTENCE_ID
 from workbench.formats.inputs import PERSON
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Chunk, NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, ParsedBatch, Record
 
 _ROW = re.compile(r"\d+\s+\S+\s+\S+\s+\S+\s+\S+\s+\S+\s+(\d+|_)\s+\S+(\s+\S+\s+\S+)?\s*")
 _WARNING = "# hypertag_warning = "
@@ -161,7 +161,7 @@ def _tag_by_xpos(
 
 def write_corpus(records: Iterable[Record]) -> Iterator[str]:
     writer = CommentWriter()
-    for sentence, annotation, _ in records:
+    for sentence, annotation in records:
         if sentence.has_checked_arcs and SENTENCE_ID not in sentence.metadata:
             annotation = sentence.annotation  # As “unannotated”, its tree would seem a parser's.
         comments, rows = _lines(sentence, to_marks(len(sentence.words), annotation, None))
@@ -170,16 +170,17 @@ def write_corpus(records: Iterable[Record]) -> Iterator[str]:
         yield "\n".join([*comments, *rows, "\n"])
 
 
-def write_parses(records: Iterable[Record], id_prefix: str = "") -> Iterator[str]:
-    for number, (sentence, annotation, details) in enumerate(records, 1):
-        tree = annotation if annotation and annotation.governors else None
+def write_parses(batch: ParsedBatch) -> Iterator[str]:
+    for number, (sentence, annotation, details) in enumerate(batch.one_by_one(), 1):
+        tree = annotation if annotation.governors else None
         marks = to_marks(len(sentence.words), annotation, details)
         comments, rows = _lines(sentence, marks, tree)
         if not _is_from_conllu(sentence):
             comments = []
         if tree or not _is_from_conllu(sentence):
-            comments = with_id_and_text(comments, f"hypertag-{id_prefix}{number}", sentence.written)
-        if details and details.warnings:
+            name = f"hypertag-{batch.number + 1}-{number}"
+            comments = with_id_and_text(comments, name, sentence.written)
+        if details.warnings:
             comments.append(_WARNING + "; ".join(details.warnings))
         text = "\n".join([*comments, *rows, "\n"])
         yield composed(text) if tree else text  # A valid treebank has its accents composed.
@@ -210,5 +211,5 @@ FORMAT = Format(
     looks_like=looks_like,
     cut=_cut,
     corpus=Writer("CoNLL-U", write_corpus, _ABOUT),
-    parses=Writer("CoNLL-U", write_parses, write_batch=write_parses),
+    parses=Writer("CoNLL-U", write_parses),
 )

@@ -3,22 +3,22 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Generic, TypeVar
 
 from workbench.corpus.sentence import Sentence
 from workbench.formats.context import Context
-from workbench.formats.records import Chunk, NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, ParsedBatch, Record
+
+Written = TypeVar("Written")
 
 
 @dataclass(frozen=True)
-class Writer:
+class Writer(Generic[Written]):
     title: str
-    write: Callable[[Iterable[Record]], Iterator[str]]
+    write: Callable[[Written], Iterator[str]]
     about: str = ""  # shown under the title in the export dialog
     header: str = ""
     header_with_spans: str = ""  # for parses of every label, if that is another
-    # For a format that numbers its sentences: `write`, with a prefix that keeps batches' ids apart.
-    write_batch: Callable[[Iterable[Record], str], Iterator[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Format:
     # Cuts a file into chunks that can be read separately, in other processes. A chunk is read in
     # the context as it stands when the chunk is given. Other parts come as sentences.
     cut: Callable[[Iterable[NumberedLine], Context], Iterator[Chunk | Sentence]] | None = None
-    corpus: Writer | None = None  # of a project's sentences
-    parses: Writer | None = None  # of a model's output
+    corpus: Writer[Iterable[Record]] | None = None  # of a project's sentences
+    parses: Writer[ParsedBatch] | None = None  # of a model's output
 
     @property
     def suffix(self) -> str:

@@ -1,7 +1,6 @@
 """JSON Lines and JSON: an object for each sentence, or for each text."""
 
 import itertools
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
 from workbench.corpus.sentence import Annotation, Metadata, Sentence
 from workbench.corpus.spans import Spans
-from workbench.formats import fields, json_values, multiword_fields, span_fields
+from workbench.formats import fields, json_values, jsonl_writing, multiword_fields, span_fields
 from workbench.formats.context import (
     OUR_PARSER,
     Context,
@@ -23,21 +22,20 @@ from workbench.formats.context import (
 from workbench.formats.documents.html import cell_sentences, without_markup
 from workbench.formats.fields import one_line
 from workbench.formats.inputs import PERSON
-from workbench.formats.interface import Format, Writer
-from workbench.formats.records import NumberedLine, Record
+from workbench.formats.interface import Format
+from workbench.formats.jsonl_writing import METADATA, encode
+from workbench.formats.records import NumberedLine
 from workbench.formats.span_fields import AS_IN_FILE
 
 Data = dict[str, Any]
 
 _OBJECT = re.compile(r'\[?\s*\{\s*"[^"]*"\s*:')
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _TEXT_KEYS = ("text", "sentence")
 _ANALYSIS = frozenset(
     "words tokens tags fine_tags subject head kind name_words spans checked "  # noqa: SIM905
     "unattached multiword_tokens gamma confidence warnings rules_relaxed".split()
 )
-_METADATA = ("metadata", "document_metadata")
-_OWN_KEYS = _ANALYSIS.union(UD_COLUMNS, _TEXT_KEYS, _METADATA, ["document"])
+_OWN_KEYS = _ANALYSIS.union(UD_COLUMNS, _TEXT_KEYS, METADATA, ["document"])
 _SAMPLE = 50
 
 
@@ -153,7 +151,7 @@ def _is_analysed(data: Data, text: str, context: Context) -> bool:
     return (
         isinstance(data.get("subject"), list)
         or data.get("kind") in list(Kind)
-        or (isinstance(data.get("spans"), list) and '"span":' in _encode(data["spans"]))
+        or (isinstance(data.get("spans"), list) and '"span":' in encode(data["spans"]))
         or (2 * known > len(tags) and len(tags) == len(context.tokenise(text[:100_000])))
     )
 
@@ -162,12 +160,12 @@ def _metadata(data: Data, taken: set[str], context: Context) -> Metadata:
     """The sentence's fields. Its document and that one's fields go to the context."""
     is_named = "document" in data and "document" not in taken
     taken = taken | {"document"}
-    given = {key: data[key] for key in _METADATA if isinstance(data.get(key), dict)}
+    given = {key: data[key] for key in METADATA if isinstance(data.get(key), dict)}
     spare = ((key, _shown(v)) for key, v in data.items() if key not in taken and key not in given)
     own, of_document = fields.by_owner(spare)
     name = one_line(_shown(data["document"])) if is_named else fields.named_document(own)
     context.enter_document(name)
-    for found, key in zip((own, of_document), _METADATA, strict=True):
+    for found, key in zip((own, of_document), METADATA, strict=True):
         found |= fields.tidy((name, _shown(value)) for name, value in given.get(key, {}).items())
     context.describe_document(of_document)
     return own
@@ -177,7 +175,7 @@ def _shown(value: Any) -> str:
     """A value as a field's text."""
     if isinstance(value, list) and not any(isinstance(each, list | dict) for each in value):
         return ", ".join(map(_shown, value))
-    return value if isinstance(value, str) else "" if value is None else _encode(value)
+    return value if isinstance(value, str) else "" if value is None else encode(value)
 
 
 def _annotation(data: Data, words: Sequence[str], context: Context) -> Annotation | None:
@@ -246,57 +244,11 @@ def _list(data: Data, key: str, *kinds: type) -> Any:
     return values
 
 
-def write(records: Iterable[Record]) -> Iterator[str]:
-    for sentence, annotation, details in records:
-        data: dict[str, object] = {
-            "words": sentence.words,
-            "tags": annotation and annotation.tags,
-            "subject": annotation and annotation.subject,
-            "head": annotation and annotation.head,
-            "kind": annotation and annotation.kind,
-        }
-        if annotation and span_fields.has_spans(annotation):
-            data["spans"] = span_fields.spans_to_json(annotation.spans)
-            data |= {} if details else {"checked": sorted(annotation.checked)}
-        if details:
-            data["gamma"] = round(details.gamma, 4)
-            data["confidence"] = round(details.confidence, 4)
-            data["warnings"] = details.warnings
-            data["rules_relaxed"] = details.rules_relaxed
-            if annotation and annotation.governors:
-                data |= dict.fromkeys(("lemmas", "upos", "feats")) | _columns_to_write(annotation)
-        else:
-            data["fine_tags"] = annotation and annotation.fine_tags
-            data["name_words"] = annotation and annotation.name_words
-            data["document"] = sentence.document
-            data |= _columns_to_write(sentence.annotation) if sentence.annotation else {}
-            data |= {key: found for key in _METADATA if (found := getattr(sentence, key))}
-        if multiword := multiword_fields.to_json(sentence):
-            data[multiword_fields.KEY] = multiword
-        data["text"] = sentence.written
-        line = _encode(data)
-        # Some programs take these for line ends, and JSON leaves them as they are.
-        line = line.replace("\x85", r"\u0085").replace("\u2028", r"\u2028")
-        yield line.replace("\u2029", r"\u2029") + "\n"
-
-
-def _columns_to_write(annotation: Annotation) -> dict[str, object]:
-    if not annotation.governors:
-        return annotation.ud_columns
-    governors = [None if word == ROOT else word for word in annotation.governors]
-    columns = annotation.ud_columns | {"governors": governors}
-    if annotation.tree_checked:
-        return columns
-    unattached = [word for word, own in enumerate(annotation.governors) if own is None]
-    return columns | {"unattached": unattached}
-
-
-_WRITER = Writer("JSON Lines", write, "For scripts: words, tags, spans and fields")
 FORMAT = Format(
     "JSON Lines",
     ".jsonl .ndjson .json",
     read,
     looks_like=looks_like,
-    corpus=_WRITER,
-    parses=_WRITER,
+    corpus=jsonl_writing.CORPUS,
+    parses=jsonl_writing.PARSES,
 )

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.formats.bracket_spans import bracketed
 from workbench.formats.context import Context, check_length
 from workbench.formats.inputs import SENTENCES, WRAPPED
 from workbench.formats.interface import Format, Writer
-from workbench.formats.records import Chunk, NumberedLine, Record
+from workbench.formats.records import Chunk, NumberedLine, ParsedBatch
 from workbench.formats.text_layout import are_sentences, passages, visible
 
 _CHUNK = 2**17  # characters
@@ -79,11 +80,10 @@ def _apart(line: str, following: str, context: Context) -> bool:
     return not end or any(stop == len(end) for _, stop in spans)
 
 
-def write_parses(records: Iterable[Record]) -> Iterator[str]:
-    for sentence, annotation, details in records:
-        line = bracketed(sentence.words, annotation.spans if annotation else ())
-        warnings = "; ".join(details.warnings) if details else ""
-        yield f"{line}\t# {warnings}\n" if warnings else f"{line}\n"
+def write_parses(batch: ParsedBatch) -> Iterator[str]:
+    for sentence, spans, warnings in zip(batch.sentences, batch.spans, batch.warnings, strict=True):
+        line = bracketed(sentence.words, tuple(map(LabelledSpan._make, spans)))
+        yield f"{line}\t# {'; '.join(warnings)}\n" if warnings else f"{line}\n"
 
 
 _WRITER = Writer("Bracketed text", write_parses)

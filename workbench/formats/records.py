@@ -1,11 +1,13 @@
 """The lines, problems and records that readers and writers exchange."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
+from workbench.corpus.analysis import Cells, Kind
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.spans import LabelledSpan, Span
 
 NumberedLine: TypeAlias = tuple[int, str]
 """A line's number, counted from 1, and its text without the line end."""
@@ -71,10 +73,43 @@ class ParseDetails(NamedTuple):
 
     gamma: float
     confidence: float
-    warnings: tuple[str, ...] | list[str] = ()
-    rules_relaxed: bool = False
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
+class ParsedBatch:
+    """Sentences with their parses, as columns that have an entry for each sentence."""
+
+    number: int  # Batches with different numbers share no sentence id.
+    sentences: Sequence[Sentence]
+    kinds: Sequence[Kind]
+    tags: Sequence[Cells]
+    fine_tags: Sequence[Cells | None]
+    subjects: Sequence[Span | None]
+    heads: Sequence[int | None]
+    spans: Sequence[Sequence[tuple[Any, ...]]]  # the fields of each `LabelledSpan`
+    labels: Sequence[frozenset[str]]  # those that were sought, beside the main subject
+    ud_columns: Mapping[str, Sequence[Any]]
+    gammas: Sequence[float]
+    confidences: Sequence[float]
+    warnings: Sequence[Sequence[str]]
+    rules_relaxed: Sequence[bool]
+
+    def one_by_one(self) -> Iterator[tuple[Sentence, Annotation, ParseDetails]]:
+        """For a format that writes a parse as it writes a checked sentence."""
+        for place, sentence in enumerate(self.sentences):
+            annotation = Annotation(
+                self.kinds[place],
+                self.tags[place],
+                fine_tags=self.fine_tags[place],
+                spans=tuple(map(LabelledSpan._make, self.spans[place])),
+                checked=self.labels[place],
+                **{name: column[place] for name, column in self.ud_columns.items()},
+            )
+            scores = self.gammas[place], self.confidences[place]
+            yield sentence, annotation, ParseDetails(*scores, self.warnings[place])
 
 
 Item: TypeAlias = Sentence | Problem | Guess
-Record: TypeAlias = tuple[Sentence, Annotation | None, ParseDetails | None]
+Record: TypeAlias = tuple[Sentence, Annotation | None]
 """A sentence to write, with the analysis to give it."""

@@ -121,7 +121,7 @@ def _closes_quote(word: str, pairs: list[Pair]) -> bool:
 
 def write(records: Iterable[Record]) -> Iterator[str]:
     """Other programs know no comments, so the layout is declared only where it would be misread."""
-    lines = (_line(sentence.words, annotation) for sentence, annotation, _ in records)
+    lines = (_line(sentence.words, annotation) for sentence, annotation in records)
     start = list(itertools.islice(lines, _SAMPLE))
     if start and not _is_evident([line[:_SAMPLE_WIDTH].strip() for line in start]):
         yield f"{_DECLARATION}\n"

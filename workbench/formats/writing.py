@@ -6,7 +6,7 @@ from pathlib import Path
 from workbench.core.files import atomic_write
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
-from workbench.formats.records import Record
+from workbench.formats.records import ParsedBatch
 from workbench.formats.registry import writers
 
 
@@ -14,7 +14,7 @@ def write_sentences(format: str, sentences: Iterable[Sentence]) -> Iterator[str]
     writer = writers("corpus")[format]
     yield writer.header
     yield from writer.write(
-        (sentence, given if (given := sentence.annotation) and given.has_marks else None, None)
+        (sentence, given if (given := sentence.annotation) and given.has_marks else None)
         for sentence in sentences
     )
 
@@ -25,12 +25,9 @@ def parse_header(format: str, spans: bool = False) -> str:
     return (spans and writer.header_with_spans) or writer.header
 
 
-def write_parses(format: str, records: Iterable[Record], batch: int = 0) -> str:
-    """The text that follows `parse_header`. Batches with different numbers share no sentence id."""
-    writer = writers("parses")[format]
-    if writer.write_batch:
-        return "".join(writer.write_batch(records, f"{batch + 1}-"))
-    return "".join(writer.write(records))
+def write_parses(format: str, batch: ParsedBatch) -> str:
+    """The text that follows `parse_header`."""
+    return "".join(writers("parses")[format].write(batch))
 
 
 def save(path: Path, texts: Iterable[str], total: int = 0) -> Steps[None]:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from workbench.corpus.analysis import Kind
+from workbench.corpus.spans import Span
 from workbench.corpus.tagset import Tagset
 from workbench.languages.english.word_list import word_set
-from workbench.models.parse import Disagreement, Parse
+from workbench.models.parse import Disagreement
 
 _SINGULAR, _PLURAL = "singular", "plural"
 
@@ -45,12 +46,14 @@ class AgreementCheck:
         self._attachments = self._verbs | members("preposition") | members("clause-opener")
         self._breaks = members("preposition") | members("clause-opener") | members("punctuation")
 
-    def check(self, parse: Parse) -> Disagreement | None:
-        if parse.kind is not Kind.DECLARATIVE or (subject := parse.subject) is None:
-            return None
-        words, tags, end = parse.words, parse.fine_tags, subject[1]
-        verb, wanted = self._verb_after(words, tags, end)
-        if wanted is None or (head := parse.head) is None:  # Modals and past tenses have no number.
+    def applies(self, kind: Kind, confidence: float) -> bool:
+        return kind is Kind.DECLARATIVE
+
+    def check(
+        self, words: Sequence[str], tags: Sequence[str], subject: Span, head: int
+    ) -> Disagreement | None:
+        verb, wanted = self._verb_after(words, tags, end := subject[1])
+        if wanted is None:  # Modals and past tenses have no number.
             return None
         if words[head] in ("I", "i") and head == end - 1:
             form = words[verb].lower()

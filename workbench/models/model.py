@@ -24,6 +24,7 @@ from workbench.grammar.rules import Rules, Violation
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.linear.names import LayerNames, Route, WeightName
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
 
@@ -168,6 +169,10 @@ class Parsing(ABC):
         It goes as far towards `until` as the model can. Going further changes no earlier answer.
         """
 
+    def parse_batch(self, sentences: Sequence[Sequence[str]], until: Level) -> ParseColumns:
+        """The same for a few thousand sentences, as columns to write or to store."""
+        return ParseColumns.of(self.parse(sentences, until=until))
+
     @property
     def labels(self) -> tuple[str, ...]:
         """The labels whose spans it finds. A model of the main subject alone has none."""
@@ -189,6 +194,11 @@ class Parsing(ABC):
         outrank rules, and rules outrank spans. A model without trees returns the parse as it is.
         """
         return parse
+
+    @property
+    def has_limits(self) -> bool:
+        """Whether it ever gives `limit_notes`."""
+        return False
 
     def limit_notes(self, parse: Parse) -> list[str]:
         """Warnings that the sentence may be beyond this kind of net."""

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.lexicon.lexicon import Lexicon
-from workbench.models.parse import Disagreement, Parse
+from workbench.models.parse import Disagreement
 
 _NUMBERS = ("singular", "plural")
 _ENOUGH, _ENOUGH_OF_EACH = 20, 4  # sentences that agree
@@ -22,11 +23,13 @@ class NumberAgreement:
         self._numbers = {tag: number for number in _NUMBERS for tag in members(number)}
         self._finite, self._coordinators = members("finite"), members("coordinator")
 
-    def check(self, parse: Parse) -> Disagreement | None:
-        if parse.subject is None or parse.head is None or parse.confidence < _CONFIDENT:
-            return None
-        words, head = parse.words, parse.head
-        if (verb := self._verb(parse.fine_tags, parse.subject)) is None:
+    def applies(self, kind: Kind, confidence: float) -> bool:
+        return confidence >= _CONFIDENT
+
+    def check(
+        self, words: Sequence[str], tags: Sequence[str], subject: Span, head: int
+    ) -> Disagreement | None:
+        if (verb := self._verb(tags, subject)) is None:
             return None
         of_head, of_verb = self._number(words[head]), self._number(words[verb])
         if not (of_head and of_verb) or of_head == of_verb:

@@ -125,6 +125,10 @@ class OneLabelModel(Model):
     def violations(self, parse: Parse) -> list[Violation]:
         return self._net.violations(as_subject(parse))
 
+    @property
+    def has_limits(self) -> bool:
+        return self._net.has_limits
+
     def limit_notes(self, parse: Parse) -> list[str]:
         return self._net.limit_notes(as_subject(parse))
 

@@ -10,9 +10,10 @@ from workbench.core.batches import batched
 from workbench.core.processes import PARSER_BYTES, in_processes
 from workbench.lexicon.lexicon import Lexicon
 from workbench.models.model import Level
+from workbench.models.parse_columns import ParseColumns
 from workbench.services.suggester import Suggester
 from workbench.store.model_file import model_from_bytes, model_to_bytes
-from workbench.store.parses import ParseRow, parse_row
+from workbench.store.parses import ParseRow, parse_rows
 from workbench.store.project import Project
 
 _BATCH = 1_000
@@ -38,8 +39,10 @@ class _Analyser:
 
     def __call__(self, wordings: _Wordings) -> list[ParseRow]:
         numbers, sentences = zip(*wordings, strict=True)
-        parses = self.suggester.model.parse(sentences, until=self.until)
-        return list(map(parse_row, numbers, map(self.suggester.retagged, parses)))
+        parses = self.suggester.model.parse_batch(sentences, self.until)
+        if not self.suggester.shares_tagset:
+            parses = ParseColumns.of(list(map(self.suggester.retagged, parses)))
+        return parse_rows(numbers, parses)
 
     def __reduce__(self) -> tuple[Callable[..., "_Analyser"], tuple[object, ...]]:
         """The model travels as a file, since other threads may be filling its caches."""

@@ -17,6 +17,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.store import rows
 from workbench.store.changes import Topic
 from workbench.store.database import Database
@@ -34,6 +35,11 @@ ParseRow: TypeAlias = tuple[object, ...]
 
 def parse_row(sentence: int, parse: Parse) -> ParseRow:
     return sentence, fingerprint(parse.words), *rows.pack_parse(parse)
+
+
+def parse_rows(sentences: Sequence[int], parses: ParseColumns) -> list[ParseRow]:
+    packed = zip(sentences, parses["words"], rows.pack_parses(parses), strict=True)
+    return [(sentence, fingerprint(words), *row) for sentence, words, row in packed]
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ class Parses:
     def add_rows(
         self, model: str, stamp: Mapping[str, str], packed: Iterable[ParseRow]
     ) -> Steps[ParsedLayer]:
-        """The same, for parses that `parse_row` has packed already, as in another process."""
+        """The same, for parses that `parse_rows` has packed already, as in another process."""
         columns = f"sentence, wording, {rows.PARSE_COLUMNS}"
         with self._database.staging(columns) as staged:
             for batch in batched(packed, _BATCH):

@@ -4,19 +4,20 @@ import functools
 import json
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import orjson
 
-from workbench.corpus.analysis import UD_COLUMNS, Analysis, Kind
+from workbench.corpus.analysis import UD_COLUMNS, Cells, Kind
 from workbench.corpus.checked import Origin, checked_parts
 from workbench.corpus.marks import BY_WORD, NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT, LabelledSpan, Span, Spans
 from workbench.corpus.tagset import ANY_TAG
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 
 SENTENCE_COLUMNS = "words, text, document, metadata, offsets"
 ANALYSIS_COLUMNS = f"kind, tags, fine_tags, spans, {', '.join(UD_COLUMNS)}"
@@ -39,7 +40,11 @@ STANDING = f"""json_array(kind, checked, origin, {HAS_MARKS}, {_HAS_WHOLE_TREE},
 """What `unpack_standing` needs of an annotation. Few annotations differ in it."""
 
 pack = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-_ud_columns_of = operator.attrgetter(*UD_COLUMNS)
+_ANALYSIS_FIELDS = ("kind", "tags", "fine_tags", "spans", *UD_COLUMNS)
+_PARSE_FIELDS = ("gamma", "confidence", "rules_relaxed", "arc_confidences", *_ANALYSIS_FIELDS)
+_analysis_of, _parse_of = (
+    operator.attrgetter(*names) for names in (_ANALYSIS_FIELDS, _PARSE_FIELDS)
+)
 
 
 def pack_cells(cells: Sequence[object]) -> str:
@@ -128,7 +133,7 @@ def pack_annotation(annotation: Annotation | None) -> tuple[object, ...]:
     if annotation is None:
         return _NO_ANNOTATION
     return (
-        *_pack_analysis(annotation),
+        *_pack_analysis(*_analysis_of(annotation)),
         " ".join(map(str, annotation.name_words)),
         pack_cells(sorted(annotation.checked)),
         annotation.origin.value,
@@ -150,9 +155,19 @@ def unpack_annotation(row: Sequence[Any]) -> Annotation | None:
 
 
 def pack_parse(parse: Parse) -> tuple[object, ...]:
-    arcs = [round(confidence, _DIGITS) for confidence in parse.arc_confidences]
+    return _pack_parse(*_parse_of(parse))
+
+
+def pack_parses(parses: ParseColumns) -> Iterator[tuple[object, ...]]:
+    return map(_pack_parse, *map(parses.values, _PARSE_FIELDS))
+
+
+def _pack_parse(
+    gamma: float, confidence: float, relaxed: bool, of_arcs: Sequence[float], *analysis: Any
+) -> tuple[object, ...]:
+    arcs = [round(own, _DIGITS) for own in of_arcs]
     probabilities = pack({"arcs": arcs}) if arcs else None
-    return *_pack_analysis(parse), parse.gamma, parse.confidence, parse.rules_relaxed, probabilities
+    return *_pack_analysis(*analysis), gamma, confidence, relaxed, probabilities
 
 
 def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[str]) -> Parse:
@@ -168,13 +183,15 @@ def unpack_parse(words: tuple[str, ...], row: Sequence[Any], labels: frozenset[s
     )
 
 
-def _pack_analysis(analysis: Analysis) -> tuple[object, ...]:
+def _pack_analysis(
+    kind: Kind, tags: Cells, fine_tags: Cells | None, spans: Spans, *ud_columns: Cells | None
+) -> tuple[object, ...]:
     return (
-        analysis.kind.value,
-        pack_tags(analysis.tags),
-        analysis.fine_tags and pack_tags(analysis.fine_tags),
-        pack_spans(analysis.spans),
-        *[cells and pack_cells(cells) for cells in _ud_columns_of(analysis)],
+        kind.value,
+        pack_tags(tags),
+        fine_tags and pack_tags(fine_tags),
+        pack_spans(spans),
+        *[cells and pack_cells(cells) for cells in ud_columns],
     )
 
 

@@ -1,7 +1,7 @@
 """A parsed text of any length, to sort, filter and page through."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
-from workbench.corpus.analysis import Kind
+from workbench.corpus.analysis import UD_COLUMNS, Kind
 from workbench.corpus.checked import TREE
 from workbench.corpus.folding import fold
 from workbench.corpus.sentence import Sentence
@@ -22,12 +22,13 @@ from workbench.features.parse.explained_tree import ExplainedTree
 from workbench.formats import writing
 from workbench.formats.inputs import Input, in_language
 from workbench.formats.reading import sentences_of
-from workbench.formats.records import ParseDetails, Problem, Record
+from workbench.formats.records import ParsedBatch, Problem
 from workbench.formats.registry import format_for
 from workbench.models.checks import FOREIGN_WARNING, foreign_summary
 from workbench.models.model import Level, Model
 from workbench.models.one_label import as_subject
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.services.shown import least_confidence, shown_spans
 
 DOUBTFUL = 0.8
@@ -191,20 +192,43 @@ def export(text: ParsedText, indices: NDArray[np.intp], path: Path) -> Steps[Non
 
     def texts() -> Iterator[str]:
         yield writing.parse_header(format, spans=bool(text.labels))
-        for number, pair in enumerate(text.each_parsed(indices)):
-            record = record_of(*pair, text.models[0], Level.needed_for(text.labels))
-            yield writing.write_parses(format, [record], number)
+        model, until = text.models[0], Level.needed_for(text.labels)
+        for number, (sentence, parse) in enumerate(text.each_parsed(indices)):
+            batch = to_write(number, [sentence], ParseColumns.of([parse]), model, until)
+            yield writing.write_parses(format, batch)
 
     return writing.save(path, texts(), len(indices))
 
 
-def record_of(sentence: Sentence, parse: Parse, model: Model, until: Level) -> Record:
+def to_write(
+    number: int, sentences: Sequence[Sentence], parses: ParseColumns, model: Model, until: Level
+) -> ParsedBatch:
     """Unless every label is written, a model of one label has its span in the subject's place."""
-    written = (parse if until >= Level.LABELS else as_subject(parse)).accepted()
-    return (
-        sentence,
-        replace(written, **parse.ud_columns) if until is Level.TREES else written,
-        ParseDetails(parse.gamma, parse.confidence, warnings_of(parse, model), parse.rules_relaxed),
+    is_flagged = parses["foreign"] | parses["rules_relaxed"] | model.has_limits
+    is_flagged |= parses["disagreement"].astype(bool) | parses["other_disagreements"].astype(bool)
+    warnings: list[Sequence[str]] = [()] * len(parses)
+    flagged = np.flatnonzero(is_flagged)
+    for place, parse in zip(flagged.tolist(), parses.only(flagged), strict=True):
+        warnings[place] = warnings_of(parse, model)
+    if until < Level.LABELS and parses["only_label"].any():
+        parses = ParseColumns.of(list(map(as_subject, parses)))
+    ud_columns = [name for name in UD_COLUMNS if name in parses.columns and until is Level.TREES]
+    subjects, heads = parses.subjects_and_heads()
+    return ParsedBatch(
+        number,
+        sentences,
+        kinds=parses.values("kind"),
+        tags=parses.values("tags"),
+        fine_tags=parses.values("fine_tags"),
+        subjects=subjects,
+        heads=heads,
+        spans=parses.values("spans"),
+        labels=parses.values("labels"),
+        ud_columns={name: parses.values(name) for name in ud_columns},
+        gammas=parses.values("gamma"),
+        confidences=parses.values("confidence"),
+        warnings=warnings,
+        rules_relaxed=parses.values("rules_relaxed"),
     )
 
 

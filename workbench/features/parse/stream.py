@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.core.processes import PARSER_BYTES, in_processes
 from workbench.corpus.sentence import Sentence
-from workbench.features.parse.parsed_text import record_of
+from workbench.features.parse.parsed_text import to_write
 from workbench.formats import writing
 from workbench.formats.inputs import Input
 from workbench.formats.reading import Batch, batches
@@ -35,11 +35,10 @@ class _Task:
         sentences = [item for item in items if isinstance(item, Sentence)]
         # The input's own tags are not read, so it does not matter if one has no mapping.
         problems = [item for item in items if isinstance(item, Problem) and not item.tag]
-        parses = self.model.parse([sentence.words for sentence in sentences], until=self.until)
-        pairs = zip(sentences, parses, strict=True)
-        records = (record_of(*pair, self.model, self.until) for pair in pairs)
-        text = writing.write_parses(self.format, records, number)
-        return OutputChunk(text.encode(), len(sentences), problems, sum(p.foreign for p in parses))
+        parses = self.model.parse_batch([sentence.words for sentence in sentences], self.until)
+        written = to_write(number, sentences, parses, self.model, self.until)
+        text = writing.write_parses(self.format, written)
+        return OutputChunk(text.encode(), len(sentences), problems, int(parses["foreign"].sum()))
 
 
 def parse_stream(

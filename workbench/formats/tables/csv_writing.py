@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.formats import fields, multiword_fields, tokens
 from workbench.formats.interface import Writer
-from workbench.formats.records import Record
+from workbench.formats.records import ParsedBatch, Record
 from workbench.formats.span_fields import has_spans, spans_to_json
 from workbench.formats.tables.cells import inert
 from workbench.formats.tables.layout import OWN_TITLES, is_reserved
@@ -21,7 +21,7 @@ def write_corpus(records: Iterable[Record]) -> Iterator[str]:
     """The header has a column only for what some row has, so the rows wait in a file."""
     titles: dict[str, object] = {}
     with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
-        for sentence, annotation, _ in records:
+        for sentence, annotation in records:
             optional = _optional_cells(sentence, annotation)
             titles |= optional
             row = [*_cells(sentence, annotation), inert(sentence.document)]
@@ -33,13 +33,11 @@ def write_corpus(records: Iterable[Record]) -> Iterator[str]:
             yield _line([*row, *(inert(optional.get(title, "")) for title in titles)])
 
 
-def write_parses(records: Iterable[Record]) -> Iterator[str]:
-    for sentence, annotation, details in records:
+def write_parses(batch: ParsedBatch) -> Iterator[str]:
+    for sentence, annotation, (gamma, confidence, warnings) in batch.one_by_one():
         row = _cells(sentence, annotation)
-        if details:
-            row += f"{details.gamma:.4f}", f"{details.confidence:.4f}"
-            row.append(inert("; ".join(details.warnings)))
-        if annotation and has_spans(annotation):
+        row += f"{gamma:.4f}", f"{confidence:.4f}", inert("; ".join(warnings))
+        if has_spans(annotation):
             row.append(_spans_cell(annotation))
         yield _line(row)
 

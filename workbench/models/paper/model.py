@@ -153,6 +153,10 @@ class PaperModel(Model):
         string = string_of(parse.tags, parse.subject, self.rules.limits.past)
         return self.subject_selector.parts(string)
 
+    @property
+    def has_limits(self) -> bool:
+        return True
+
     def limit_notes(self, parse: Parse) -> list[str]:
         def unlimited() -> Span | None:
             return self._unlimited.winners([parse.words])[0][0].subject

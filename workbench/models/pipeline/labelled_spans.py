@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from workbench.core.steps import Steps
 from workbench.corpus.marks import Marks
-from workbench.corpus.spans import LabelledSpan, in_order
+from workbench.corpus.spans import LabelledSpan
 from workbench.models.checks import ClauseAgreement, distrust_foreign_spans
 from workbench.models.model import Alternative, Arrays, Level, Part, Weights
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns, SpanColumns
 from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ParseBatch,
@@ -42,7 +42,7 @@ class _SpanStage(LaterStage, SpanFinder):
     def alternatives(self, parse: Parse, span: LabelledSpan, count: int) -> list[Alternative]:
         marks = Marks(*span.span) if span.head is None else Marks(head=span.head)
         rivals = self._explainer(parse, span.label, marks).rivals(parse, span)
-        banned = _forbidden(self.earlier, span.label, parse)
+        banned = self._chooser.forbidden(span.label, parse.words, parse.tags)
         allowed = (
             Alternative(parse.exchanging(span, rival), rival, probability)
             for rival, probability in rivals
@@ -65,13 +65,9 @@ class _SpanStage(LaterStage, SpanFinder):
 
     @functools.cached_property
     def _chooser(self) -> SpanChooser:
-        ruled = list(filter(self.earlier.rules.binds, self.labels))
-        # A method of the stage would make a reference cycle, and keep a replaced model in memory.
-        return SpanChooser(self._net, ruled, functools.partial(_forbidden, self.earlier))
-
-
-def _forbidden(model: Pipeline, label: str, parse: Parse) -> NDArray[np.bool_] | None:
-    return model.rules.forbidden_spans(model.tagset, label, parse.words, parse.tags)
+        rules, tagset = self.earlier.rules, self.earlier.tagset
+        ruled = list(filter(rules.binds, self.labels))
+        return SpanChooser(self._net, ruled, functools.partial(rules.forbidden_spans, tagset))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,15 +91,12 @@ class ClauseStage(_SpanStage):
         return self._net.clause_labels
 
     def run(self, batch: ParseBatch) -> None:
-        labels, check_agreement = frozenset(self.labels), self._agreement.apply
-        for parses, scores in self._first.scored(batch):
-            chosen = self._chooser.of_clauses(scores, parses)
-            for parse, spans, confidences in zip(parses, *chosen, strict=True):
-                parse.spans, parse.span_confidences, parse.labels = spans, confidences, labels
-                if parse.foreign:
-                    distrust_foreign_spans(parse, spans)
-                else:
-                    check_agreement(parse)
+        assert batch.scores is not None
+        parses = batch.parses
+        parses.spans = self._chooser.of_clauses(batch.scores, parses).in_order()
+        parses["labels"] = [frozenset(self.labels)] * len(parses)
+        distrust_foreign_spans(parses, parses.spans)
+        self._agreement.apply(parses)
 
     def weights(self, label: str) -> Weights:
         return label_weights(self._net.clauses, label, self._net.encoder.name_lists)
@@ -154,16 +147,14 @@ class OwnLabelStage(_SpanStage):
         return tuple(self.own)
 
     def run(self, batch: ParseBatch) -> None:
-        for parses, scores in self._first.scored(batch):
-            chosen = self._chooser.of_own_labels(self.own, scores.table, parses)
-            for parse, spans, confidences in zip(parses, *chosen, strict=True):
-                earlier = parse.span_confidences or (parse.confidence,) * len(parse.spans)
-                by_span = dict(zip(parse.spans + spans, earlier + confidences, strict=True))
-                parse.spans = in_order(by_span)
-                parse.span_confidences = tuple(map(by_span.__getitem__, parse.spans))
-                parse.labels = parse.labels.union(self.labels)
-                if parse.foreign:
-                    distrust_foreign_spans(parse, spans)
+        parses, earlier = batch.parses, batch.parses.spans
+        own = self._chooser.of_own_labels(self.own, batch.table, parses)
+        distrust_foreign_spans(parses, own)
+        # Without the stage of clauses, a main subject has no confidence but its sentence's.
+        is_unset = np.isnan(earlier.confidences)
+        earlier.confidences[is_unset] = parses["confidence"][earlier.sentences[is_unset]]
+        parses.spans = SpanColumns.joined([earlier, own]).in_order()
+        parses["labels"] = [labels.union(self.labels) for labels in parses["labels"]]
 
     def weights(self, label: str) -> Weights:
         lists = self._first.name_lists(self.earlier.relations)
@@ -171,9 +162,9 @@ class OwnLabelStage(_SpanStage):
 
     def _explainer(self, parse: Parse, label: str, marks: Marks) -> SpanExplainer:
         if self.earlier.relations:
-            table = self.earlier.batch_with_tree(parse).scored[0].scores.table
+            table = self.earlier.batch_with_tree(parse).table
         else:
-            table = self._net.scores(self._first.proposals_of([parse])).table
+            table = self._net.scores(ParseColumns.of(self._first.proposals_of([parse]))).table
         own, lists = self.own[label], self._first.name_lists(self.earlier.relations)
         decided = own.analyse(to_explain(table, label, marks))
         return SpanExplainer(own.layers, lists, decided, label, headed=own.headed)

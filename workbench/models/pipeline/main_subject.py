@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.core.steps import Steps
 from workbench.corpus.analysis import Kind
@@ -22,14 +23,14 @@ from workbench.corpus.treebank import is_question
 from workbench.grammar.rules import Violation
 from workbench.models.calibration import reliability_after
 from workbench.models.linear.templates import NameList, NameLists
-from workbench.models.model import Arrays, Level, Part, Signs, Weights
+from workbench.models.model import Arrays, GivenTags, Level, Part, Signs, Weights
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.model import (
     FirstStage,
     ParseBatch,
     Pipeline,
     PipelineStage,
-    ScoredParses,
     StageTraining,
 )
 from workbench.models.pipeline.spans.choosing import SubjectChoice, likeliest_subjects
@@ -109,32 +110,37 @@ class MainSubjectStage(FirstStage):
         span_net = span_net and replace(span_net, encoder=span_net.encoder.retagged(tags.sources))
         return replace(self, net=retagged(self.net, tags), span_net=span_net)
 
-    def run(self, batch: ParseBatch) -> None:
-        parses, head_shares = self._proposals(batch)
-        batch.parses = parses
+    def batch(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None, until: Level
+    ) -> ParseBatch:
+        proposals, head_shares = self._proposals(sentences, tags)
         if self.span_net is None:
-            return
-        asked, is_english = [], self._is_english
+            return ParseBatch(proposals)
+        is_unsure = proposals["confidence"] * head_shares < SECOND_OPINION_BELOW
         has_opinion = len(self.span_net.encoder.terms) >= LEAST_TERMS_FOR_OPINION
-        for place, (parse, head_share) in enumerate(zip(parses, head_shares, strict=True)):
-            is_unsure = parse.confidence * head_share < SECOND_OPINION_BELOW and not parse.foreign
-            if (is_unsure and has_opinion) or not is_english or parse.kind in _OTHER_ORDERS:
-                asked.append(place)
-            else:
-                batch.unscored.append(parse)
-        if asked:
-            main_only = batch.until is Level.MAIN_SUBJECT
-            scores = self.span_net.scores([parses[place] for place in asked], main_only)
-            for number, choice in enumerate(likeliest_subjects(scores)):
-                parses[asked[number]] = self._decided(parses[asked[number]], choice, scores, number)
-            batch.scored.append(ScoredParses([parses[place] for place in asked], scores))
-
-    def scored(self, batch: ParseBatch) -> list[ScoredParses]:
-        """All the batch's parses in groups, with the span net's scores, for the later stages."""
-        if batch.unscored and self.span_net:
-            batch.scored.append(ScoredParses(batch.unscored, self.span_net.scores(batch.unscored)))
-            batch.unscored = []
-        return batch.scored
+        is_other_order = np.array([not self._is_own_order(kind) for kind in proposals["kind"]])
+        asked = np.flatnonzero(is_other_order | is_unsure & ~proposals["foreign"] & has_opinion)
+        # The span net scores each sentence once: all of them if a later stage will read that.
+        if until is not Level.MAIN_SUBJECT:
+            scores, numbers = self.span_net.scores(proposals), asked
+        elif len(asked):
+            scores, numbers = (
+                self.span_net.scores(proposals.only(asked), True),
+                np.arange(len(asked)),
+            )
+        else:
+            return ParseBatch(proposals)
+        choices = likeliest_subjects(scores)
+        differs = (choices.placements[numbers] != proposals.main_subjects[asked]).any(axis=1)
+        is_revised = differs | is_other_order[asked]
+        places, numbers = asked[is_revised], numbers[is_revised]
+        revised = {
+            place: self._decided(proposal, choices.of(number), scores, number)
+            for place, number, proposal in zip(
+                places.tolist(), numbers.tolist(), proposals.only(places), strict=True
+            )
+        }
+        return ParseBatch(proposals.replacing(revised), scores)
 
     def ranked(self, parse: Parse, marks: Marks, count: int) -> list[Parse]:
         """The placements of the subject that fit the marks, by the net that decided the parse."""
@@ -180,8 +186,9 @@ class MainSubjectStage(FirstStage):
                 if proposal is None or proposal.fine_tags != parse.fine_tags
             ]
             tags = [parses[place].fine_tags for place in places] if gives_tags else None
-            batch = ParseBatch([parses[place].words for place in places], tags, self.gives)
-            for place, proposal in zip(places, self._proposals(batch)[0], strict=True):
+            sentences = [parses[place].words for place in places]
+            again = self._proposals(sentences, tags)[0] if places else ()
+            for place, proposal in zip(places, again, strict=True):
                 proposals[place] = proposal
         return cast(list[Parse], proposals)
 
@@ -197,22 +204,30 @@ class MainSubjectStage(FirstStage):
 
     @functools.cached_property
     def _question_lattice(self) -> LatticeParser:
-        return replace(self.lattice, rules=self.earlier.rules.for_questions)
+        rules = self.earlier.rules.for_questions
+        return self.lattice if rules == self.earlier.rules else replace(self.lattice, rules=rules)
 
     def _lattice_for(self, words: Sequence[str]) -> LatticeParser:
         return self._question_lattice if is_question(words) else self.lattice
 
-    def _proposals(self, batch: ParseBatch) -> tuple[list[Parse], list[float]]:
+    def _proposals(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None
+    ) -> tuple[ParseColumns, NDArray[np.floating]]:
         """The lattice's parses and head shares. Questions are searched under their own rules."""
-        lattices = list(map(self._lattice_for, batch.sentences))
-        proposed: dict[int, tuple[Parse, float]] = {}
+        if self._question_lattice is self.lattice:
+            return self.lattice.proposals(sentences, tags)
+        lattices = list(map(self._lattice_for, sentences))
+        parts, head_shares = [], np.empty(len(sentences))
         for lattice in dict.fromkeys(lattices):
             places = [place for place, own in enumerate(lattices) if own is lattice]
-            tags = [batch.tags[place] for place in places] if batch.tags else None
-            parses, shares = lattice.proposals([batch.sentences[place] for place in places], tags)
-            proposed.update(zip(places, zip(parses, shares, strict=True), strict=True))
-        in_order = [proposed[place] for place in range(len(lattices))]
-        return [parse for parse, _ in in_order], [share for _, share in in_order]
+            given = [tags[place] for place in places] if tags else None
+            parses, head_shares[places] = lattice.proposals([sentences[n] for n in places], given)
+            parts.append((np.array(places), parses))
+        return ParseColumns.merged(parts), head_shares
+
+    def _is_own_order(self, kind: Kind) -> bool:
+        """Whether the subject stands where the lattice expects it."""
+        return self._is_english and kind not in _OTHER_ORDERS
 
     @functools.cached_property
     def _is_english(self) -> bool:
@@ -225,10 +240,9 @@ class MainSubjectStage(FirstStage):
 
         `sentence` is its number in the `scores`, which have its other choices.
         """
-        is_own_order = self._is_english and proposal.kind not in _OTHER_ORDERS
+        is_own_order, revised = self._is_own_order(proposal.kind), self._revised(proposal, choice)
         if choice.spans == proposal.spans:
-            return proposal if is_own_order else self._revised(proposal, choice)
-        revised = self._revised(proposal, choice)
+            return revised
         if not self._breaks_rules(revised):
             revised.rules_relaxed = False
             return revised

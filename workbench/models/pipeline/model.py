@@ -1,9 +1,12 @@
 """The default parser: a sequence of stages, each of which adds to the parses of those before it."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple, Self, cast
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self, cast
+
+import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Steps
@@ -27,6 +30,7 @@ from workbench.models.model import (
     Weights,
 )
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.spans.decisions import SpanScores
 from workbench.models.settings import Settings, Stage
 from workbench.models.tag_sources import TagSources
@@ -34,23 +38,19 @@ from workbench.models.tag_sources import TagSources
 _BATCH = 2_500  # The span net is asked about few sentences of a batch, and is slow with very few.
 
 
-class ScoredParses(NamedTuple):
-    parses: Sequence[Parse]
-    scores: SpanScores  # of their clauses
-
-
 @dataclass
 class ParseBatch:
     """The sentences that pass through the stages together, and what is known of them so far."""
 
-    sentences: Sequence[Sequence[str]]
-    tags: GivenTags | None
-    until: Level
-    parses: list[Parse] = field(default_factory=list)
-    # The span net scores each sentence once, for whichever stage asks first.
-    scored: list[ScoredParses] = field(default_factory=list)
-    unscored: list[Parse] = field(default_factory=list)
+    parses: ParseColumns
+    scores: SpanScores | None = None  # of their clauses, if the model has a span net
     marks: Marks = NO_MARKS  # on the tree, in a batch of one sentence
+
+    @property
+    def table(self) -> WordTable:
+        """What the span net and the stages after it have read and decided of each word."""
+        assert self.scores is not None
+        return self.scores.table
 
 
 @dataclass
@@ -93,11 +93,20 @@ class PipelineStage(ABC):
 
     @abstractmethod
     def run(self, batch: ParseBatch) -> None:
-        """Add what it gives to the batch's parses."""
+        """Add what it gives to the columns of the batch's parses."""
 
 
 class FirstStage(PipelineStage):
     """The stage that decides the tags and the main subject, and explains them."""
+
+    @abstractmethod
+    def batch(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None, until: Level
+    ) -> ParseBatch:
+        """The sentences with its answers, ready for the stages up to `until`."""
+
+    def run(self, batch: ParseBatch) -> None:
+        """It gave its answers when it made the batch."""
 
     @abstractmethod
     def ranked(self, parse: Parse, marks: Marks, count: int) -> list[Parse]:
@@ -209,23 +218,41 @@ class Pipeline(Model):
         *,
         until: Level = Level.MAIN_SUBJECT,
     ) -> list[Parse]:
-        parses, stages = [], [stage for stage in self.stages if stage.gives <= until]
-        if until is Level.LABELS and stages[-1].gives is Level.ARCS:
-            stages.pop()  # Of all the labels, only the user's own read the tree.
+        parses = list[Parse]()
         for done in range(0, len(sentences), _BATCH):
             some = slice(done, done + _BATCH)
-            batch = ParseBatch(sentences[some], tags[some] if tags else None, until)
-            for stage in stages:
-                stage.run(batch)
-            parses += batch.parses
+            parses += self.batch(sentences[some], tags[some] if tags else None, until).parses
         return parses
 
+    def parse_batch(self, sentences: Sequence[Sequence[str]], until: Level) -> ParseColumns:
+        if not sentences:
+            return ParseColumns.of([])
+        places = np.array_split(np.arange(len(sentences)), math.ceil(len(sentences) / _BATCH))
+        batches = (self.batch(sentences[own[0] : own[-1] + 1], None, until) for own in places)
+        return ParseColumns.merged(
+            [(own, b.parses) for own, b in zip(places, batches, strict=True)]
+        )
+
+    def batch(
+        self, sentences: Sequence[Sequence[str]], tags: GivenTags | None, until: Level
+    ) -> ParseBatch:
+        """The sentences after all the stages up to `until`."""
+        stages = [stage for stage in self.stages if stage.gives <= until]
+        if until is Level.LABELS and stages[-1].gives is Level.ARCS:
+            stages.pop()  # Of all the labels, only the user's own read the tree.
+        batch = self.first.batch(sentences, tags, until)
+        for stage in stages:
+            stage.run(batch)
+        return batch
+
     def with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> Parse:
-        return self.batch_with_tree(parse, marks).parses[0] if self.relations else parse
+        if self.relations:
+            (parse,) = self.batch_with_tree(parse, marks).parses
+        return parse
 
     def batch_with_tree(self, parse: Parse, marks: Marks = NO_MARKS) -> ParseBatch:
-        """A copy of the parse, after the stages that give its tree and leave its spans alone."""
-        batch = self._required_arc_finder.batch_of(replace(parse), marks)
+        """The parse, after the stages that give its tree and leave its spans alone."""
+        batch = self._required_arc_finder.batch_of(parse, marks)
         for stage in self.stages:
             if stage.gives >= Level.ARCS and not isinstance(stage, SpanFinder):
                 stage.run(batch)

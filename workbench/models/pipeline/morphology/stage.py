@@ -17,6 +17,7 @@ from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import Questions, WordTable
 from workbench.models.model import Arrays, Level, Weights
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ParseBatch,
@@ -72,9 +73,8 @@ class MorphologyStage(LaterStage, WordAnalyser):
         return self.net.to_arrays()
 
     def run(self, batch: ParseBatch) -> None:
-        for parses, scores in self._first.scored(batch):
-            words = self._words(scores.table, parses)
-            self._fill(parses, words, functools.partial(self._decide, words.table))
+        words = self._words(batch)
+        self._fill(batch.parses, words, functools.partial(self._decide, words.table))
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -87,19 +87,8 @@ class MorphologyStage(LaterStage, WordAnalyser):
     def reading(
         self, sentences: Sequence[Sequence[str]], weight: WeightName
     ) -> list[tuple[Parse, list[int]]]:
-        batch, readers = ParseBatch(sentences, None, self.gives), dict[int, list[int]]()
-        for stage in self.earlier.stages:
-            stage.run(batch)
-        for parses, scores in self._first.scored(batch):
-            for parse, word in self._readers(scores.table, parses, weight):
-                readers.setdefault(id(parse), []).append(word)
-        return [(parse, readers.get(id(parse), [])) for parse in batch.parses]
-
-    def _readers(
-        self, table: WordTable, parses: Sequence[Parse], weight: WeightName
-    ) -> list[tuple[Parse, int]]:
-        """Fills in the parses, and gives the words that had the weight's input and its answer."""
-        words, layer = self._words(table, parses), self.net.layers[weight.output.decision]
+        batch = self.earlier.batch(sentences, None, self.gives)
+        words, layer = self._words(batch), self.net.layers[weight.output.decision]
         answer, readers = list(layer.outputs).index(weight.output.answer), set[int]()
 
         def decide(
@@ -112,17 +101,20 @@ class MorphologyStage(LaterStage, WordAnalyser):
                 readers.update(np.repeat(asked, np.diff(questions.bounds))[options].tolist())
             return self._decide(words.table, decision, questions, asked, lemmas)
 
-        self._fill(parses, words, decide)
-        places = [(parse, word) for parse in parses for word in range(len(parse.words))]
-        return [places[number] for number in sorted(readers)]
+        self._fill(batch.parses, words, decide)
+        bounds = itertools.pairwise(batch.parses.bounds.tolist())
+        return [
+            (parse, [word - first for word in range(first, end) if word in readers])
+            for parse, (first, end) in zip(batch.parses, bounds, strict=True)
+        ]
 
-    def _words(self, table: WordTable, parses: Sequence[Parse]) -> TaggedWords:
-        """The table holds the parses' tags and their trees."""
+    def _words(self, batch: ParseBatch) -> TaggedWords:
+        table = batch.table
         return TaggedWords(
             widened(table),
             table.rows,
-            [word for parse in parses for word in parse.words],
-            [tag for parse in parses for tag in parse.fine_tags],
+            batch.parses.all_words(),
+            batch.parses["fine_tags"].tolist(),
             [0] * len(table.rows),
             [self.net.readings],
             self.net.vocabulary,
@@ -132,16 +124,13 @@ class MorphologyStage(LaterStage, WordAnalyser):
             self._memo,
         )
 
-    def _fill(self, parses: Sequence[Parse], words: TaggedWords, decide: Decide) -> None:
+    def _fill(self, parses: ParseColumns, words: TaggedWords, decide: Decide) -> None:
         """Give these parses their three columns."""
-        columns = finish(self.net.analyse(words, decide))
-        bounds = itertools.accumulate((len(parse.words) for parse in parses), initial=0)
-        for parse, (first, end) in zip(parses, itertools.pairwise(bounds), strict=True):
-            parse.upos, parse.lemmas = (
-                tuple(columns.upos[first:end]),
-                tuple(columns.lemmas[first:end]),
-            )
-            parse.feats = tuple(columns.feats[first:end]) if columns.feats else None
+        for name, cells in finish(self.net.analyse(words, decide))._asdict().items():
+            if cells:
+                parses[name] = cells
+            else:
+                parses.columns.pop(name, None)
 
     def _decide(
         self,

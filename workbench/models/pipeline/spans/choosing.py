@@ -11,12 +11,11 @@ from workbench.corpus.spans import (
     CLAUSE_LABELS,
     MAIN_CLAUSE,
     VERB,
-    LabelledSpan,
     Spans,
     main_subject,
 )
 from workbench.models.linear.word_table import NOWHERE, WordTable
-from workbench.models.parse import Parse
+from workbench.models.parse_columns import UNSET, ParseColumns, SpanColumns
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import (
     SUBJECT,
@@ -28,14 +27,10 @@ from workbench.models.pipeline.spans.net import ClauseNet
 from workbench.models.pipeline.spans.own_labels import OwnLabels
 from workbench.models.pipeline.spans.placing import Bans, Chosen, place_spans
 
-Forbidden: TypeAlias = Callable[[str, Parse], NDArray[np.bool_] | None]
-"""Gives the spans that rules forbid a label in a sentence, by first word and end."""
+Forbidden: TypeAlias = Callable[[str, Sequence[str], Sequence[str]], NDArray[np.bool_] | None]
+"""Gives the spans that rules forbid a label, given the words and tags, by first word and end."""
 
-SpansBySentence: TypeAlias = tuple[list[Spans], list[tuple[float, ...]]]
-"""Each sentence's spans, and their confidences."""
-
-_UNSET = -1
-_LABELS_BY_ROLE = np.array([_UNSET, *map(CLAUSE_LABELS.index, ROLES[1:])])
+_LABELS_BY_ROLE = np.array([UNSET, *map(CLAUSE_LABELS.index, ROLES[1:])])
 
 
 class SubjectChoice(NamedTuple):
@@ -46,7 +41,20 @@ class SubjectChoice(NamedTuple):
     gamma: float
 
 
-def likeliest_subjects(decided: SpanScores) -> list[SubjectChoice]:
+class SubjectChoices(NamedTuple):
+    """One for each sentence of a batch."""
+
+    placements: NDArray[np.integer]  # the first word, the end and the head, or else `UNSET`
+    confidences: NDArray[np.floating]
+    gammas: NDArray[np.floating]
+
+    def of(self, sentence: int) -> SubjectChoice:
+        first, end, head = self.placements[sentence].tolist()
+        spans = () if head == UNSET else main_subject((first, end), head)
+        return SubjectChoice(spans, float(self.confidences[sentence]), float(self.gammas[sentence]))
+
+
+def likeliest_subjects(decided: SpanScores) -> SubjectChoices:
     """Each sentence's likeliest head with its likeliest edges, unless no subject is likelier."""
     table, candidates = decided.table, decided.candidates
     (slots, bounds, _), scores, probabilities = decided.answers["main"]
@@ -63,27 +71,20 @@ def likeliest_subjects(decided: SpanScores) -> list[SubjectChoice]:
         has_subject, probabilities[best] * edges_by_head[slots[0, best]], without
     )
     gammas = scores[best, 0] + np.log(confidences.clip(1e-30) / probabilities[best])
-    heads, _, firsts, lasts = (slots[:4, best] - table.firsts).tolist()
-    spans = [
-        main_subject((first, last + 1), head) if is_found else ()
-        for is_found, head, first, last in zip(
-            has_subject.tolist(), heads, firsts, lasts, strict=True
-        )
-    ]
-    return list(map(SubjectChoice, spans, confidences.tolist(), gammas.tolist()))
+    heads, _, firsts, lasts = slots[:4, best] - table.firsts
+    placements = np.where(has_subject, [firsts, lasts + 1, heads], UNSET).T
+    return SubjectChoices(placements, confidences, gammas)
 
 
-def bind_to_main_subjects(decided: SpanScores, parses: Sequence[Parse]) -> Chosen:
+def bind_to_main_subjects(decided: SpanScores, parses: ParseColumns) -> Chosen:
     """The parses' main subjects, each with its likeliest verb. The other spans give way to them.
 
     A sentence without one has `NOWHERE` for its head, and may still have a main verb.
     """
     table, ((slots, bounds, _), _, probabilities) = decided.table, decided.answers["main"]
-    leading = [parse.leading for parse in parses]
-    places = [
-        (*s.span, s.span[0] if s.head is None else s.head) if s else (0, 0, 0) for s in leading
-    ]
-    firsts, ends, heads = np.array(places, np.int32).T + table.firsts
+    firsts, ends, heads = parses.main_subjects.T
+    places = np.where(firsts == UNSET, 0, [firsts, ends, np.where(heads == UNSET, firsts, heads)])
+    firsts, ends, heads = places.astype(np.int32) + table.firsts
     heads = np.where(ends > firsts, heads, NOWHERE)
     fits = slots[0] == heads.repeat(sizes := np.diff(bounds))
     fits &= (slots[1] < firsts.repeat(sizes)) | (slots[1] >= ends.repeat(sizes))
@@ -92,7 +93,7 @@ def bind_to_main_subjects(decided: SpanScores, parses: Sequence[Parse]) -> Chose
     settle_main_clauses(decided, heads, verbs)
     # The main verb heads no subject or object.
     decided.candidates.probabilities[np.isin(decided.candidates.heads, verbs)] = 0
-    confidences = np.array([parse.confidence for parse in parses])
+    confidences = parses["confidence"]
     return Chosen(heads, np.full_like(heads, SUBJECT), verbs, firsts, ends, confidences)
 
 
@@ -101,7 +102,7 @@ class SpanChooser(NamedTuple):
     ruled: Sequence[str]  # the labels that some rule names
     forbidden: Forbidden
 
-    def of_clauses(self, decided: SpanScores, parses: Sequence[Parse]) -> SpansBySentence:
+    def of_clauses(self, decided: SpanScores, parses: ParseColumns) -> SpanColumns:
         """The spans of every clause. The main subjects are those that the parses have already."""
         table, main = decided.table, bind_to_main_subjects(decided, parses)
         subjects = Chosen._make(column[main.heads != NOWHERE] for column in main)
@@ -110,35 +111,37 @@ class SpanChooser(NamedTuple):
         )
         verbs = self._verbs(table, parses)
         rows = _clause_rows(decided, chosen, main, verbs, self.net.clause_labels)
-        return _by_sentence(table, rows, CLAUSE_LABELS)
+        return _as_columns(table, rows, CLAUSE_LABELS)
 
     def of_own_labels(
-        self, labels: OwnLabels, table: WordTable, parses: Sequence[Parse]
-    ) -> SpansBySentence:
+        self, labels: OwnLabels, table: WordTable, parses: ParseColumns
+    ) -> SpanColumns:
         """The spans of the user's labels. The table holds the earlier stages' answers already."""
         parts = []
         for number, (label, own) in enumerate(labels.items()):
             decided = own.analyse(SpanScores.of(table))
             chosen = place_spans(decided, self._bans(decided, ("", label), parses), [own.threshold])
-            unset = np.full(len(chosen.heads), _UNSET)
+            unset = np.full(len(chosen.heads), UNSET)
             heads = chosen.heads if own.headed else unset
             columns = np.full_like(unset, number), chosen.firsts, chosen.ends, heads, unset
             parts.append(np.array([*columns, chosen.probabilities]))
-        return _by_sentence(table, np.hstack(parts), list(labels))
+        return _as_columns(table, np.hstack(parts), list(labels))
 
-    def _bans(self, decided: SpanScores, labels: Sequence[str], parses: Sequence[Parse]) -> Bans:
+    def _bans(self, decided: SpanScores, labels: Sequence[str], parses: ParseColumns) -> Bans:
         table, candidates = decided.table, decided.candidates
         origins, widths = np.zeros((2, len(candidates.heads)), np.int64)
         cells, size = [np.zeros(0, np.bool_)], 0
         placed: dict[tuple[int, str], int] = {}
         is_ruled = np.array([label in self.ruled for label in labels])
+        tags = parses.values("tags") if is_ruled.any() else []
         for candidate in np.flatnonzero(is_ruled[candidates.labels]).tolist():
             sentence, label = (
                 table.sentences[candidates.heads[candidate]],
                 labels[candidates.labels[candidate]],
             )
             if (sentence, label) not in placed:
-                if (banned := self.forbidden(label, parses[sentence])) is None:
+                banned = self.forbidden(label, parses["words"][sentence], tags[sentence])
+                if banned is None:
                     continue
                 cells.append(banned.ravel())
                 placed[sentence, label], size = size, size + banned.size
@@ -146,14 +149,15 @@ class SpanChooser(NamedTuple):
             origins[candidate] = placed[sentence, label] - int(table.firsts[sentence]) * (width + 1)
         return Bans(np.concatenate(cells), origins, widths)
 
-    def _verbs(self, table: WordTable, parses: Sequence[Parse]) -> NDArray[np.intp]:
+    def _verbs(self, table: WordTable, parses: ParseColumns) -> NDArray[np.intp]:
         """The rows of the verbs that the rules allow."""
         verbs = np.flatnonzero(table["verb"])
         if VERB not in self.ruled:
             return verbs
-        allowed = []
+        allowed, tags = [], parses.values("tags")
         for sentence, rows in itertools.groupby(verbs.tolist(), table.sentences.__getitem__):
-            banned, first = self.forbidden(VERB, parses[sentence]), table.firsts[sentence]
+            banned = self.forbidden(VERB, parses["words"][sentence], tags[sentence])
+            first = table.firsts[sentence]
             allowed += [r for r in rows if banned is None or not banned[r - first, r - first + 1]]
         return np.array(allowed, np.intp)
 
@@ -199,20 +203,9 @@ def _clause_rows(
     return rows
 
 
-def _by_sentence(
-    table: WordTable, rows: NDArray[np.float64], names: Sequence[str]
-) -> SpansBySentence:
-    """Each sentence's spans, in the order of `in_order`, and their probabilities."""
-    ranks = np.argsort(np.argsort(names))
-    rows = rows[:, np.lexsort((ranks[rows[0].astype(int)], -rows[2], rows[1]))]
+def _as_columns(table: WordTable, rows: NDArray[np.float64], names: Sequence[str]) -> SpanColumns:
     labels, firsts, ends, heads, clauses = rows[:-1].astype(np.int64)
-    offsets = table.firsts[table.sentences[firsts]]
-    fields = (
-        map(names.__getitem__, labels.tolist()),
-        zip((firsts - offsets).tolist(), (ends - offsets).tolist(), strict=True),
-        np.where(heads == _UNSET, np.array(None), heads - offsets).tolist(),
-        np.where(clauses == _UNSET, np.array(None), clauses).tolist(),
-    )
-    spans, probabilities = tuple(map(LabelledSpan, *fields)), tuple(rows[-1].tolist())
-    parts = list(map(slice, *np.searchsorted(firsts, [table.firsts, table.ends]).tolist()))
-    return list(map(spans.__getitem__, parts)), list(map(probabilities.__getitem__, parts))
+    offsets = table.firsts[sentences := table.sentences[firsts]]
+    heads = np.where(heads == UNSET, UNSET, heads - offsets)
+    named = np.array(names, object)[labels]
+    return SpanColumns(sentences, named, firsts - offsets, ends - offsets, heads, clauses, rows[-1])

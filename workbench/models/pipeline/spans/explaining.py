@@ -20,6 +20,7 @@ from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, WordTable
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.spans.choosing import SubjectChoice, bind_to_main_subjects
 from workbench.models.pipeline.spans.columns import ROLES
 from workbench.models.pipeline.spans.decisions import NONE, SpanScores
@@ -72,10 +73,10 @@ class SpanExplainer:
         cls, net: ClauseNet, proposal: Parse, label: str, marks: Marks, parse: Parse | None = None
     ) -> "SpanExplainer":
         """Score the clauses afresh, around the main subject of `parse` if that is given."""
-        net.attach(table := net.encoder.table([proposal]))
+        net.attach(table := net.encoder.table(ParseColumns.of([proposal])))
         decided = net.analyse(to_explain(table, label, marks))
         if parse is not None:
-            bind_to_main_subjects(decided, [parse])
+            bind_to_main_subjects(decided, ParseColumns.of([parse]))
         return cls(net.clauses, net.encoder.name_lists, decided, label, main=parse is None)
 
     def main_subjects(self, marks: Marks) -> list[SubjectChoice]:

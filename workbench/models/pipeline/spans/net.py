@@ -15,7 +15,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.models.linear.layer import Layer
 from workbench.models.linear.word_table import Indices, TableTemplates, WordTable
 from workbench.models.model import Arrays
-from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.spans.attachment import MOVES, SLOTS, WIDTH, MoveWeights, attach
 from workbench.models.pipeline.spans.columns import RELATIONS, SCHEMA
 from workbench.models.pipeline.spans.decisions import (
@@ -94,7 +94,7 @@ class ClauseNet:
     def _moves(self) -> MoveWeights:
         return MoveWeights.of(self.attachment["move"], self.width)
 
-    def scores(self, proposals: Sequence[Parse], main_only: bool = False) -> SpanScores:
+    def scores(self, proposals: ParseColumns, main_only: bool = False) -> SpanScores:
         """The decisions of clauses, for the sentences of these parses by the lattice."""
         self.attach(table := self.encoder.table(proposals))
         return self.analyse(SpanScores.of(table, main_only))

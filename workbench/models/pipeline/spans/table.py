@@ -19,7 +19,7 @@ from workbench.lexicon.lexicon import plain
 from workbench.lexicon.word_cache import WordCache
 from workbench.models.linear.templates import MAX_TERMS, RESERVED_TERMS, NameList, NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
-from workbench.models.parse import Parse
+from workbench.models.parse_columns import UNSET, ParseColumns
 from workbench.models.pipeline.spans.columns import (
     BANDS,
     COLUMNS,
@@ -115,13 +115,13 @@ class Encoder:
         ):
             raise ValueError("the tags or terms of the clauses do not fit")
 
-    def table(self, parses: Sequence[Parse]) -> WordTable:
-        table = WordTable(COLUMNS, [len(parse.words) for parse in parses])
-        words = itertools.chain.from_iterable([parse.words for parse in parses])
+    def table(self, parses: ParseColumns) -> WordTable:
+        table = WordTable(COLUMNS, parses.lengths.tolist())
+        words = parses.all_words()
         spellings = np.frombuffer(b"".join(map(self._spellings.__getitem__, words)), np.uint16)
         columns = spellings.reshape(len(table.rows), -1).T
         table.cells[: len(columns), table.rows] = columns
-        tags = itertools.chain.from_iterable([parse.fine_tags for parse in parses])
+        tags = parses["fine_tags"].tolist()
         numbers = np.zeros(table.cells.shape[1], np.uint8)
         numbers[table.rows] = np.frombuffer(bytes(map(self._numbers.__getitem__, tags)), np.uint8)
         *features, landmarks = self._tag_features.take(numbers, axis=1)
@@ -158,12 +158,10 @@ def _terms(word: str) -> tuple[str, ...]:
     return lower, *endings, lower[:2], lower[:1], shape_of(written), lower[:4]
 
 
-def _add_proposals(table: WordTable, parses: Sequence[Parse]) -> None:
-    is_question = np.array([parse.kind is Kind.QUESTION for parse in parses])
-    confidences = band(np.array([parse.confidence for parse in parses]))
-    table["confidence"][table.rows] = table.by_word(confidences * ~is_question)
-    subjects = [(*span, p.head) if (span := p.subject) else (0, 0, 0) for p in parses]
-    firsts, ends, heads = np.array(subjects, np.int32).T * ~is_question + table.firsts
+def _add_proposals(table: WordTable, parses: ParseColumns) -> None:
+    is_question, subjects = parses["kind"] == Kind.QUESTION, parses.main_subjects
+    table["confidence"][table.rows] = table.by_word(band(parses["confidence"]) * ~is_question)
+    firsts, ends, heads = subjects.T * ((subjects[:, 0] != UNSET) & ~is_question) + table.firsts
     proposed = ends > firsts
     table["proposal"][table.rows] = table.by_word(proposed + IN_QUESTION * is_question)
     table["proposal"][ranges(firsts, ends)] = IN_PROPOSAL

@@ -13,6 +13,7 @@ from workbench.models.linear.fitting import CrossFitter, Instances, Schedule, fo
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.spans.attachment_learning import train_moves
 from workbench.models.pipeline.spans.columns import RELATIONS, ROLES
 from workbench.models.pipeline.spans.decisions import (
@@ -74,7 +75,7 @@ def train_spans(
     """
     annotations = [sentence.annotation for sentence in sentences if sentence.annotation]
     net = replace(start, encoder=start.encoder.including(s.words for s in sentences))
-    table, labels = net.encoder.table(proposals), marked_labels(annotations)
+    table, labels = net.encoder.table(ParseColumns.of(proposals)), marked_labels(annotations)
     trainer = _SpanTrainer(table, seed)
     if ((parents := gold_parents(table, sentences)) == NOWHERE).all():
         net.attach(table)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.arrays import ranges
 from workbench.core.batches import batched
 from workbench.corpus.analysis import Kind
 from workbench.corpus.marks import Marks
 from workbench.corpus.sentence import Sentence
-from workbench.corpus.spans import Spans, main_subject
 from workbench.corpus.tagset import Tagset
 from workbench.corpus.treebank import is_question
 from workbench.grammar.bans import NO_LOCAL_BANS
@@ -23,6 +23,7 @@ from workbench.models.linear.layer import Layer
 from workbench.models.linear.templates import MatrixTemplates
 from workbench.models.model import GivenTags, Part, Signs, Weights
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns, SpanColumns
 from workbench.models.pipeline.subject.batching import Batcher
 from workbench.models.pipeline.subject.decoder import (
     ABSENT,
@@ -72,21 +73,19 @@ class LatticeParser:
     def parse(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None = None
     ) -> list[Parse]:
-        return self.proposals(sentences, tags)[0]
+        parses = list[Parse]()
+        for done in range(0, len(sentences), _BATCH):
+            some = slice(done, done + _BATCH)
+            parses += self.proposals(sentences[some], tags[some] if tags else None)[0]
+        return parses
 
     def proposals(
         self, sentences: Sequence[Sequence[str]], tags: GivenTags | None
-    ) -> tuple[list[Parse], list[float]]:
-        """The parses, and the probability of each one's head if its subject is right."""
-        parses, shares = list[Parse](), list[float]()
-        for done in range(0, len(sentences), _BATCH):
-            some = slice(done, done + _BATCH)
-            given = [dict(enumerate(own)) for own in tags[some]] if tags else ()
-            batch = self._batcher.batch(sentences[some], given)
-            shortlists = self._shortlists(batch, QUICK)
-            parses += self.parses_of(sentences[some], batch, shortlists)
-            shares += head_shares(shortlists).tolist()
-        return parses, shares
+    ) -> tuple[ParseColumns, NDArray[np.floating]]:
+        """A batch's parses, and the probability of each one's head if its subject is right."""
+        batch = self._batcher.batch(sentences, [dict(enumerate(own)) for own in tags or ()])
+        shortlists = self._shortlists(batch, QUICK)
+        return self.parses_of(sentences, batch, shortlists), head_shares(shortlists)
 
     def ranked(self, words: Sequence[str], marks: Marks, count: int) -> list[Parse]:
         """The winner of the quick search, as in `parse`, and then the rivals of an exact one."""
@@ -95,7 +94,7 @@ class LatticeParser:
         limits = SearchLimits(max(QUICK.paths, _HEADS_A_SPAN * count), np.inf, np.inf)
         if not len((exact := self._shortlists(batch, limits)).gammas):
             return []
-        (winner,) = parses = self.parses_of([words], batch, self._shortlists(batch, QUICK))
+        (winner,) = parses = list(self.parses_of([words], batch, self._shortlists(batch, QUICK)))
         paths_by_span: dict[tuple[int, ...], list[int]] = {}
         for path in np.argsort(-exact.gammas, kind="stable").tolist():
             paths_by_span.setdefault(tuple(exact.placements[path, :2].tolist()), []).append(path)
@@ -158,26 +157,23 @@ class LatticeParser:
         batch: LatticeBatch,
         found: Shortlists,
         chosen: NDArray[np.intp] | None = None,
-    ) -> list[Parse]:
+    ) -> ParseColumns:
         """The chosen path of each sentence's shortlist, or else its best."""
         chosen = winners(found) if chosen is None else chosen
         ranks = np.repeat(chosen - found.bounds[:-1], np.diff(batch.bounds[:, 1], prepend=0))
-        tag_numbers = found.tags[np.arange(len(ranks)), ranks]
-        tags, fine_tags = (tuple(names.take(tag_numbers).tolist()) for names in self._tag_names)
-        confidences = self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None])
-        kinds = self._kinds(sentences, batch, found.placements[chosen, 2] >= 0)
-        columns = *batch.bounds.T, *found.placements[chosen].T, found.gammas[chosen], confidences
-        parses, check = [], self.checks.apply
-        for words, kind, low, high, first, end, head, gamma, confidence, relaxed in zip(
-            sentences, kinds, *(own.tolist() for own in (*columns, found.relaxed)), strict=True
-        ):
-            own_tags, own_fine_tags = tags[low:high], fine_tags[low:high]
-            spans = _subject_at(first, end, head)
-            parse = Parse(
-                kind, own_tags, own_fine_tags, spans, tuple(words), gamma, confidence, relaxed
-            )
-            check(parse)
-            parses.append(parse)
+        tags, fine_tags = self._tag_names.take(found.tags[np.arange(len(ranks)), ranks], axis=1)
+        rows = ranges(batch.bounds[:, 0], np.diff(batch.bounds)[:, 0])
+        parses = ParseColumns.new(
+            SpanColumns.of_main_subjects(found.placements[chosen]),
+            words=map(tuple, sentences),
+            kind=self._kinds(sentences, batch, found.placements[chosen, 2] >= 0),
+            tags=tags[rows],
+            fine_tags=fine_tags[rows],
+            gamma=found.gammas[chosen],
+            confidence=self.net.calibration.probabilities(span_log_odds(found, chosen)[:, None]),
+            rules_relaxed=found.relaxed,
+        )
+        self.checks.apply_to_batch(parses)
         return parses
 
     def _kinds(
@@ -219,11 +215,6 @@ class LatticeParser:
     @functools.cached_property
     def weights(self) -> Weights:
         return self._names.weights()
-
-
-@functools.lru_cache(maxsize=4_096)  # Most sentences have their subject in one of a few places.
-def _subject_at(first: int, end: int, head: int) -> Spans:
-    return main_subject((first, end), head) if head >= 0 else ()
 
 
 def verb_rows(matrix: NDArray[np.uint16], landmarks: NDArray[np.int64]) -> NDArray[np.intp]:

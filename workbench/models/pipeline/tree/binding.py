@@ -1,6 +1,6 @@
 """How the spans bind the tree, so that cutting the tree into clauses gives those spans again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from workbench.corpus.tokens import has_letter_or_digit
 from workbench.corpus.tree_agreement import contradicts
 from workbench.corpus.treebank import label_of, relation_and_subtype
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable, ranges
-from workbench.models.parse import Parse
+from workbench.models.parse_columns import UNSET, ParseColumns
 from workbench.models.pipeline.tree.candidates import Candidates, Pairs
 
 _SUBJECT, _VERB, _OBJECT = map(CLAUSE_LABELS.index, (SUBJECT, VERB, OBJECT))
@@ -23,11 +23,10 @@ class SpanBinding:
     """Each method says which options of the table's words disagree with their sentence's spans."""
 
     def __init__(
-        self, table: WordTable, parses: Sequence[Parse], relations: Sequence[str], marks: Marks
+        self, table: WordTable, parses: ParseColumns, relations: Sequence[str], marks: Marks
     ) -> None:
         self._table, size = table, len(table.sentences)
-        spans = np.array(list(_spans(table, parses, marks)), np.int32).reshape(-1, 5)
-        labels, firsts, ends, heads, clauses = spans.T
+        labels, firsts, ends, heads, clauses = _spans(table, parses, marks)
         # The clauses of all the sentences are numbered together, and each has a head by label.
         known, numbers = np.unique(
             table.sentences[heads] * np.int64(size) + clauses, return_inverse=True
@@ -59,11 +58,9 @@ class SpanBinding:
         self._wrong[_VERB] = names == "aux"
         self._wrong[self._wrong.all(axis=1)] = False  # The treebank has no such relation.
         self._is_word = np.zeros(size, np.bool_)
-        self._is_word[table.rows] = [has_letter_or_digit(word) for p in parses for word in p.words]
+        self._is_word[table.rows] = list(map(has_letter_or_digit, parses.all_words()))
         # The labels whose every span is known, so that the tree may add none. A mark may imply one.
-        sought = (
-            [frozenset[str]()] if marks.governors or marks.relations else [p.labels for p in parses]
-        )
+        sought = {frozenset[str]()} if marks.governors or marks.relations else set(parses["labels"])
         self._complete = frozenset.intersection(*sought)
 
     def breaks(self, arcs: Candidates) -> NDArray[np.bool_]:
@@ -138,25 +135,20 @@ class SpanBinding:
         return np.where(verbs == NOWHERE, heads, verbs)
 
 
-def _spans(
-    table: WordTable, parses: Sequence[Parse], marks: Marks
-) -> Iterator[tuple[int, int, int, int, int]]:
-    """The label, first row, end, head and clause of each span that no mark contradicts."""
-    marked = marks.tree
-    for parse, offset in zip(parses, table.firsts.tolist(), strict=True):
-        spans = parse.spans
-        if marks.governors or marks.relations:
-            doubted = {span.clause for span in spans if contradicts(marked, parse.words, span)}
-            spans = tuple(span for span in spans if span.clause not in doubted)
-        for label, (first, end), head, clause in spans:
-            if head is not None and clause is not None and label in CLAUSE_LABELS:
-                yield (
-                    CLAUSE_LABELS.index(label),
-                    offset + first,
-                    offset + end,
-                    offset + head,
-                    clause,
-                )
+def _spans(table: WordTable, parses: ParseColumns, marks: Marks) -> Indices:
+    """The labels, first rows, ends, heads and clauses of the spans that no mark contradicts."""
+    spans = parses.spans
+    if marks.governors or marks.relations:
+        (parse,) = parses
+        doubted = {
+            span.clause for span in parse.spans if contradicts(marks.tree, parse.words, span)
+        }
+        spans = spans.only(np.array([span.clause not in doubted for span in parse.spans], np.bool_))
+    is_label = spans.labels == np.array(CLAUSE_LABELS, object)[:, None]
+    offsets = table.firsts[spans.sentences]
+    rows = spans.firsts + offsets, spans.ends + offsets, spans.heads + offsets
+    binds = is_label.any(axis=0) & (spans.heads != UNSET) & (spans.clauses != UNSET)
+    return np.array([is_label.argmax(axis=0), *rows, spans.clauses], np.int32).compress(binds, 1)
 
 
 @kernel

@@ -6,7 +6,6 @@ sentences of a hundred the tree still gives other spans, mostly where one predic
 subjects, as in “the trouble is that it leaks”.
 """
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +17,7 @@ from workbench.corpus.tagset import Tagset
 from workbench.grammar.rules import Rules
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import NOWHERE, Indices, WordTable
-from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.tree.binding import SpanBinding
 from workbench.models.pipeline.tree.candidates import NO_PAIRS, Candidates, Pairs
 from workbench.models.pipeline.tree.root_relations import UNNAMED_RELATION, RootRelations
@@ -71,7 +70,7 @@ class ParseConstraints(Constraints):
     def __init__(
         self,
         table: WordTable,
-        parses: Sequence[Parse],
+        parses: ParseColumns,
         relations: Sequence[str],
         roots: RootRelations,
         rules: Rules,
@@ -97,8 +96,7 @@ class ParseConstraints(Constraints):
         self.wanted = Pairs(*map(np.append, wanted, (marked, self._parents[marked])))
         words = tags = list[str]()
         if rules.on_arcs:
-            words = list(itertools.chain.from_iterable(parse.words for parse in parses))
-            tags = list(itertools.chain.from_iterable(parse.tags for parse in parses))
+            words, tags = parses.all_words(), parses["tags"].tolist()
         self._rules, self._relation_count = rules, len(relations)
         self._for_rules = tagset, relations, words, tags
         self._places = np.full_like(table.sentences, ROOT)  # by row: its place among the words

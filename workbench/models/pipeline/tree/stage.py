@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
@@ -17,12 +17,12 @@ from workbench.models.linear.templates import NameLists
 from workbench.models.linear.word_table import NOWHERE, Indices, Questions, WordTable
 from workbench.models.model import Arrays, Level, Part, RivalArc, Weights
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.main_subject import LaterStage
 from workbench.models.pipeline.model import (
     ArcFinder,
     ParseBatch,
     Pipeline,
-    ScoredParses,
     StageTraining,
 )
 from workbench.models.pipeline.spans.decisions import SpanScores
@@ -86,30 +86,23 @@ class ArcStage(LaterStage, ArcFinder):
         return self.net.relations
 
     def run(self, batch: ParseBatch) -> None:
-        for parses, scores in self._first.scored(batch):
-            table = scores.table
-            trees = self.net.trees(table, self._constraints(table, parses, batch.marks))
-            governors = _governor_words(table, trees.candidates.governors[trees.chosen])
-            relations = [self.relations[number] for number in trees.relations.tolist()]
-            confidences = trees.probabilities[trees.chosen, trees.relations].tolist()
-            for word, relation in batch.marks.relations.items():
-                relations[word] = relation  # The model may not know it.
-            for word in batch.marks.governors.keys() & batch.marks.relations.keys():
-                confidences[word] = 1.0
-            ends = np.cumsum(table.lengths).tolist()
-            for parse, first, end in zip(parses, [0, *ends], ends, strict=False):
-                parse.governors = tuple(governors[first:end])
-                parse.relations = tuple(relations[first:end])
-                parse.arc_confidences = tuple(confidences[first:end])
+        table, parses = batch.table, batch.parses
+        trees = self.net.trees(table, self._constraints(table, parses, batch.marks))
+        parses["governors"] = _governor_words(table, trees.candidates.governors[trees.chosen])
+        parses["relations"] = np.array(self.relations, object)[trees.relations]
+        parses["arc_confidences"] = trees.probabilities[trees.chosen, trees.relations]
+        for word, relation in batch.marks.relations.items():
+            parses["relations"][word] = relation  # The model may not know it.
+        for word in batch.marks.governors.keys() & batch.marks.relations.keys():
+            parses["arc_confidences"][word] = 1.0
 
     def batch_of(self, parse: Parse, marks: Marks) -> ParseBatch:
-        scored = [ScoredParses([parse], self._span_scores([parse], marks))]
-        return ParseBatch([parse.words], None, Level.TREES, [parse], scored, marks=marks)
+        return ParseBatch(ParseColumns.of([parse]), self._span_scores([parse], marks), marks)
 
     def rivals(self, parse: Parse, word: int, marks: Marks, count: int) -> list[RivalArc]:
         marks = _without_arc(marks, word)
         table = self._span_scores([parse], marks).table
-        trees = self.net.trees(table, self._constraints(table, [parse], marks))
+        trees = self.net.trees(table, self._constraints(table, ParseColumns.of([parse]), marks))
         return explaining.rivals(self.net, table, trees, word, marks)[:count]
 
     def parts(self, parse: Parse, arc: Arc, marks: Marks) -> list[Part]:
@@ -121,7 +114,9 @@ class ArcStage(LaterStage, ArcFinder):
             lists = self._name_lists
             parts.extend(explaining.weights_of_arc(self.net, name, table, questions, arc, lists))
 
-        trees = self.net.trees(table, self._constraints(table, [parse], marks, wanted), watch)
+        trees = self.net.trees(
+            table, self._constraints(table, ParseColumns.of([parse]), marks, wanted), watch
+        )
         return explaining.with_rest(self.net, trees, wanted, arc, parts)
 
     def probabilities(
@@ -132,7 +127,9 @@ class ArcStage(LaterStage, ArcFinder):
         for low in range(0, len(parses), _TOGETHER):
             some, asked = parses[low : low + _TOGETHER], arcs[low : low + _TOGETHER]
             wanted = pairs_of(table := self._span_scores(some).table, asked)
-            trees = self.net.trees(table, self._constraints(table, some, wanted=wanted))
+            trees = self.net.trees(
+                table, self._constraints(table, ParseColumns.of(some), wanted=wanted)
+            )
             rows = iter(trees.probabilities[trees.candidates.options_of(wanted)])
             for own in asked:
                 pairs = zip(own, rows, strict=False)
@@ -154,7 +151,7 @@ class ArcStage(LaterStage, ArcFinder):
             tags = [gold.tags for gold in golds] if self.earlier.settings.given_tags else None
             parses = self.earlier.parse([s.words for s in test], tags, until=Level.CLAUSES)
             table = self._span_scores(parses).table
-            constraints = self._constraints(table, parses)
+            constraints = self._constraints(table, ParseColumns.of(parses))
             yield from curve.epochs(self.net, table, constraints, test, seconds)
 
     def reading(self, parses: Sequence[Parse], weight: WeightName) -> list[list[Arc]]:
@@ -169,13 +166,13 @@ class ArcStage(LaterStage, ArcFinder):
                     arc = arc_of(table, word, governor, weight.output.answer)
                     arcs[table.sentences[word]].append(arc)
 
-        self.net.trees(table, self._constraints(table, parses), watch)
+        self.net.trees(table, self._constraints(table, ParseColumns.of(parses)), watch)
         return arcs
 
     def _constraints(
         self,
         table: WordTable,
-        parses: Sequence[Parse],
+        parses: ParseColumns,
         marks: Marks = NO_MARKS,
         wanted: Pairs = NO_PAIRS,
     ) -> Constraints:
@@ -186,7 +183,7 @@ class ArcStage(LaterStage, ArcFinder):
         """What the span net makes of these sentences, with the marks in its first attachment."""
         span_net = self._first.span_net
         assert span_net is not None
-        table = span_net.encoder.table(self._first.proposals_of(parses))
+        table = span_net.encoder.table(ParseColumns.of(self._first.proposals_of(parses)))
         span_net.attach(table, marked_parents(table, marks) if marks.governors else None)
         return span_net.analyse(SpanScores.of(table))
 
@@ -195,10 +192,9 @@ class ArcStage(LaterStage, ArcFinder):
         return self._first.name_lists(self.relations)
 
 
-def _governor_words(table: WordTable, rows: Indices) -> list[int]:
+def _governor_words(table: WordTable, rows: Indices) -> Indices:
     """Each word's governor, counted in its sentence."""
-    words = np.where(rows == table["stop"][table.rows], ROOT, rows - table.by_word(table.firsts))
-    return cast(list[int], words.tolist())
+    return np.where(rows == table["stop"][table.rows], ROOT, rows - table.by_word(table.firsts))
 
 
 def _without_arc(marks: Marks, word: int) -> Marks:
