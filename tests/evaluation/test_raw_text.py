@@ -1,11 +1,11 @@
 import io
-from dataclasses import replace
 
 import pytest
 from udtools import udeval
 
 from workbench.core.steps import finish
 from workbench.evaluation.raw_text import score_raw_text
+from workbench.features.parse.parsed_text import to_write
 from workbench.formats import read_sentences
 from workbench.formats.conllu import write_parses
 from workbench.languages import get_language
@@ -30,11 +30,9 @@ def test_its_scores_are_those_of_the_official_scorer(shared, tmp_path):
         model.lexicon.language.splitter,
     )
     own = [splitter.sentence(text[start:end]) for start, end in splitter.sentence_spans(text)]
-    parses = model.parse([sentence.words for sentence in own], until=Level.TREES)
-    records = (
-        (s, replace(p.accepted(), **p.ud_columns), None) for s, p in zip(own, parses, strict=True)
-    )
-    files = "\n\n".join(blocks[:25]) + "\n\n", "".join(write_parses(records))
+    parses = model.parse_batch([sentence.words for sentence in own], Level.TREES)
+    written = write_parses(to_write(0, own, parses, model, Level.TREES))
+    files = "\n\n".join(blocks[:25]) + "\n\n", "".join(written)
     official = udeval.evaluate(*(udeval.load_conllu(io.StringIO(each), "", {}) for each in files))
     ours = finish(score_raw_text(model, sentences[:25]))
     assert 30 < ours["raw_words"] < 95

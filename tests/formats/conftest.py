@@ -1,12 +1,19 @@
+from dataclasses import replace
 from typing import NamedTuple
 
 import pytest
 
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import default_tagset
+from workbench.features.parse.parsed_text import to_write
 from workbench.formats.bracket_spans import bracketed
 from workbench.formats.inputs import Choices, find_inputs
 from workbench.formats.reading import sentences_of
+from workbench.formats.writing import parse_header, write_parses
+from workbench.models.model import Level
+from workbench.models.parse import Disagreement, Parse
+from workbench.models.parse_columns import ParseColumns
+from workbench.store.model_file import shipped_model
 
 
 class Reading(NamedTuple):
@@ -37,3 +44,25 @@ def saved(tmp_path):
         return Reading(sentences, [each.message for each in problems if not each.tag])
 
     return read
+
+
+@pytest.fixture
+def as_parsed():
+    """Writes sentences as a model's output, with their annotations for its parses."""
+
+    def write(format, sentences, gamma=1.0, confidence=1.0, warning=None):
+        clash = warning and Disagreement(0, 0, warning)
+        parses = [
+            Parse(
+                *(said.kind, said.tags, said.fine_tags, said.spans, sentence.words),
+                *(gamma, confidence, False, clash, said.checked),
+                **said.ud_columns,
+            )
+            for sentence in sentences
+            if (said := sentence.annotation)
+        ]
+        bare = [replace(sentence, annotation=None) for sentence in sentences]
+        batch = to_write(0, bare, ParseColumns.of(parses), shipped_model(), Level.TREES)
+        return parse_header(format, any(batch.labels)) + write_parses(format, batch)
+
+    return write

@@ -11,8 +11,7 @@ from workbench.corpus.analysis import Kind
 from workbench.corpus.checked import Origin
 from workbench.corpus.spans import LabelledSpan
 from workbench.formats import read_text
-from workbench.formats.records import ParseDetails
-from workbench.formats.writing import parse_header, write_parses, write_sentences
+from workbench.formats.writing import write_sentences
 
 FORMATS = ("jsonl", "csv", "conllu", "brackets")
 
@@ -96,10 +95,9 @@ def test_typed_labels(saved):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "conllu", "text"])
-def test_parses_of_every_label(format):
+def test_parses_of_every_label(as_parsed, format):
     [sentence] = read_text("[It] [:verb/0 {leaks}] [:object/0 {oil}]", format="brackets")
-    record = (replace(sentence, annotation=None), sentence.annotation, ParseDetails(1, 1))
-    text = parse_header(format, spans=True) + write_parses(format, [record])
+    text = as_parsed(format, [sentence])
     assert read_text(text, warn=id)[0].annotation.spans == sentence.annotation.spans
 
 
@@ -132,8 +130,7 @@ def test_an_export_has_unique_ids_and_the_edited_fields(saved):
 
 
 @pytest.mark.parametrize("format", ["jsonl", "csv", "conllu"])
-def test_reading_a_models_output_says_that_nobody_checked_it(saved, format):
+def test_reading_a_models_output_says_that_nobody_checked_it(saved, as_parsed, format):
     [sentence] = read_text("[It] leaks.", format="brackets")
-    records = [(sentence, sentence.annotation, ParseDetails(1, 1))] * 2
-    [warning] = saved("a.txt", parse_header(format) + write_parses(format, records)).problems
+    [warning] = saved("a.txt", as_parsed(format, [sentence] * 2)).problems
     assert "no person has checked" in warning

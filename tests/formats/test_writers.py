@@ -9,16 +9,18 @@ from pathlib import Path
 
 import conllu
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.corpus.spans import LabelledSpan
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import Input
 from workbench.formats.reading import read
-from workbench.formats.records import ParseDetails
 from workbench.formats.registry import writers
-from workbench.formats.writing import parse_header, write_parses, write_sentences
+from workbench.formats.writing import write_sentences
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 
@@ -114,24 +116,41 @@ def test_a_stream_survives_vislcg3(small_corpus, tmp_path):
 
 
 @pytest.mark.parametrize("word", ["=1+1", "+1", "-1", "@SUM(A1)", "＝1"])
-def test_no_csv_cell_is_a_formula(word):
+def test_no_csv_cell_is_a_formula(as_parsed, word):
     said = Annotation(Kind.DECLARATIVE, ("NOUN",), (0, 1), 0)
     sentence = Sentence((word,), said, f" {word}", word)
-    text = written("csv", [sentence]) + write_parses(
-        "csv", [(sentence, said, ParseDetails(1, 1, [word]))]
-    )
+    text = written("csv", [sentence]) + as_parsed("csv", [sentence], warning=word)
     cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row if word in cell]
     assert len(cells) == 10
     assert all(cell.startswith("'") for cell in cells)
 
 
-def test_parses_in_each_format():
+@given(st.lists(st.lists(st.text('a",][\\\n\0%{\u2028é', min_size=1), min_size=1), min_size=1))
+@settings(derandomize=True, max_examples=50, suppress_health_check=list(HealthCheck), deadline=None)
+def test_json_that_is_written_in_columns_is_what_json_itself_writes(as_parsed, wordings):
+    sentences, wanted = [], ""
+    for words in map(tuple, wordings):
+        spans = (LabelledSpan(words[0], (0, len(words))),)
+        said = Annotation(Kind.NO_SUBJECT, words, spans=spans, checked=frozenset(words[:1]))
+        sentences.append(Sentence(words, said))
+        record = {
+            "words": words,
+            "tags": words,
+            "subject": None,
+            "head": None,
+            "kind": "no subject",
+        }
+        record |= {"spans": [spans[0]._asdict()], "gamma": 1.0, "confidence": 1.0, "warnings": []}
+        record |= {"rules_relaxed": False, "text": " ".join(words)}
+        wanted += json.dumps(record, ensure_ascii=False).replace("\u2028", r"\u2028") + "\n"
+    assert as_parsed("jsonl", sentences) == wanted
+
+
+def test_parses_in_each_format(as_parsed):
     [sentence] = read_text("Pumps leaks.")
     said = Annotation(Kind.DECLARATIVE, ("NOUN", "VERB", "STOP"), (0, 1), 0)
-    records = [(sentence, said, ParseDetails(-1.5, 0.25, ["they disagree"]))]
-    text = {
-        f: parse_header(f) + write_parses(f, records) for f in ("text", "jsonl", "conllu", "csv")
-    }
+    parsed, formats = [replace(sentence, annotation=said)], ("text", "jsonl", "conllu", "csv")
+    text = {format: as_parsed(format, parsed, -1.5, 0.25, "they disagree") for format in formats}
     assert text["text"] == "[ { Pumps } ] leaks .\t# they disagree\n"
     wanted = {"subject": [0, 1], "head": 0, "gamma": -1.5, "confidence": 0.25}
     assert json.loads(text["jsonl"]).items() >= wanted.items()

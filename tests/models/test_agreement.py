@@ -6,7 +6,8 @@ from tests.flipped_verbs import flipped
 from workbench.corpus.analysis import Kind
 from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import Tag, Tagset, default_tagset
-from workbench.models.agreement import AgreementCheck
+from workbench.lexicon.lexicon import Lexicon
+from workbench.models.checks import Checks
 from workbench.models.parse import Parse
 from workbench.store.model_file import shipped_model
 
@@ -82,7 +83,8 @@ def test_it_needs_a_head_and_a_tagset_that_tells_number():
         parse = Parse(
             Kind.DECLARATIVE, fine, fine, main_subject((0, 1), head), ("Pumps", "is"), 0.0, 1.0
         )
-        return AgreementCheck(tagset).check(parse)
+        Checks(Lexicon(tagset)).apply(parse)
+        return parse.disagreement
 
     assert check(default_tagset(), 0) and not check(default_tagset(), None)
     assert not check(Tagset("Bare", (Tag("NOUN-PL"), Tag("AUX-SG"))), 0)

@@ -10,6 +10,7 @@ from workbench.models.linear.names import NO_OUTPUT, WeightName
 from workbench.models.linear.word_table import Questions, TableTemplates
 from workbench.models.model import Aspect, Part
 from workbench.models.parse import Parse
+from workbench.models.parse_columns import ParseColumns
 from workbench.models.pipeline.spans.columns import SCHEMA
 from workbench.models.pipeline.spans.table import Encoder
 from workbench.models.reasons import reasons
@@ -23,7 +24,7 @@ PARSE = Parse(Kind.DECLARATIVE, tuple(map(TAGSET.coarse.get, FINE)), FINE, (), W
 def part_of(template, word, governor):
     """The weight that a template reads for an arc in the second of two sentences."""
     encoder = Encoder.of(TAGSET).including([WORDS] * 2)
-    table = encoder.table([PARSE, PARSE])
+    table = encoder.table(ParseColumns.of([PARSE, PARSE]))
     first = table.firsts[1]
     table["marker"][first + 5] = first + 4
     templates = TableTemplates([template], SCHEMA, ("word", "governor"))

@@ -7,7 +7,7 @@ from workbench.core.steps import finish
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import LabelledSpan
 from workbench.features.parse.alternatives import explain
-from workbench.features.parse.parsed_text import record_of, warnings_of
+from workbench.features.parse.parsed_text import to_write, warnings_of
 from workbench.grammar.rules import Rules
 from workbench.models.explanation import ranked_parses
 from workbench.models.model import Level
@@ -53,4 +53,6 @@ def test_scripts_and_files_of_main_subjects_get_it_in_the_subjects_place(model):
     assert parser.parse_words([WORDS])[0].subject == best.subject == parse.leading.span
     assert parser.parse_words([WORDS], spans="all")[0].spans == parse.spans
     assert sum(parser.explain(best, rival).values()) == pytest.approx(best.gamma - rival.gamma)
-    assert record_of(Sentence(WORDS), parse, model, Level.MAIN_SUBJECT)[1].subject == best.subject
+    parses = model.parse_batch([WORDS], Level.MAIN_SUBJECT)
+    written = to_write(0, [Sentence(WORDS)], parses, model, Level.MAIN_SUBJECT)
+    assert written.subjects == [best.subject]

@@ -205,7 +205,8 @@ class Context:
         offsets: tuple[Span, ...] | None = None,
         **ud_columns: Any,
     ) -> Sentence:
-        words = tuple(map(sys.intern, words))
+        # Sentences that are kept share their words, to save memory. Those to parse are not kept.
+        words = tuple(words if self.words_only else map(sys.intern, words))
         check_length(sum(map(len, words)))
         if not all(map(str.strip, words)):
             raise WorkbenchError("a word is empty")

@@ -12,7 +12,7 @@ _BACK_OFF = 4.0  # how many words the shorter suffix is worth beside the longer
 _NEGLIGIBLE = 0.002
 _LISTED_SHARE = 0.15  # spread evenly over the tags that the word list gives
 
-_Signature: TypeAlias = tuple[str, tuple[str, ...], str]
+Signature: TypeAlias = tuple[str, tuple[str, ...], str]
 """A word's shape, its tags in the word list, and its last letters."""
 
 
@@ -32,31 +32,31 @@ class Guesser:
         open_tags = sorted(tagset.fine_members("open")) or tagset.fine_names
         self._start = dict.fromkeys(open_tags, 1 / len(open_tags))
         self._start_of_marks = {tag: 1 / len(marks) for tag in sorted(marks)} or self._start
-        self._shares_by_signature: dict[_Signature, dict[str, float]] = {}
+        self._shares_by_signature: dict[Signature, dict[str, float]] = {}
         self._counts, self._listed = counts, listed
         tally, old = (like._tags_by_ending, like._counts) if like else ({}, {})
         # Many words share their longest ending, so the shorter ones are summed from those sums.
-        self._tags_by_ending: Mapping[_Signature, Tags] = retallied(
+        self._tags_by_ending: Mapping[Signature, Tags] = retallied(
             tally, old, counts, self._rare_entry
         )
-        self._tags_by_signature: Mapping[_Signature, Tags] = retallied(
+        self._tags_by_signature: Mapping[Signature, Tags] = retallied(
             like._tags_by_signature if like else {}, tally, self._tags_by_ending, _shortenings
         )
 
     def guess(self, word: str, listed: tuple[str, ...]) -> dict[str, float]:
         """Shares of fine tags, given those that the word list has for the word."""
-        shares = self._shares(_signature(word, listed)).copy()
+        shares = self._shares(signature_of(word, listed)).copy()
         for tag in listed:
             shares[tag] = shares.get(tag, 0.0) + _LISTED_SHARE / len(listed)
         return shares
 
-    def _rare_entry(self, word: str, tags: Tags) -> list[tuple[_Signature, Tags]]:
+    def _rare_entry(self, word: str, tags: Tags) -> list[tuple[Signature, Tags]]:
         """A rare word's signature, with each of its tags counted once. Other words give none."""
         if sum(tags.values()) > _RARE:
             return []
-        return [(_signature(word, self._listed.get(word.lower(), ())), dict.fromkeys(tags, 1))]
+        return [(signature_of(word, self._listed.get(word.lower(), ())), dict.fromkeys(tags, 1))]
 
-    def _shares(self, signature: _Signature) -> dict[str, float]:
+    def _shares(self, signature: Signature) -> dict[str, float]:
         """The tag shares of rare words with this signature, smoothed by a shorter suffix's."""
         if (known := self._shares_by_signature.get(signature)) is not None:
             return known
@@ -79,12 +79,12 @@ class Guesser:
         return shares
 
 
-def _shortenings(signature: _Signature, tags: Tags) -> list[tuple[_Signature, Tags]]:
+def _shortenings(signature: Signature, tags: Tags) -> list[tuple[Signature, Tags]]:
     shape, listed, suffix = signature
     return [((shape, listed, suffix[cut:]), tags) for cut in range(len(suffix) + 1)]
 
 
-def _signature(word: str, listed: tuple[str, ...]) -> _Signature:
+def signature_of(word: str, listed: tuple[str, ...]) -> Signature:
     is_letters = word.isalpha()
     if not is_letters and any(map(str.isdigit, word)):
         shape = "mixed" if any(map(str.isalpha, word)) else "digits"

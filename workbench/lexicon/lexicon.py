@@ -11,8 +11,9 @@ from workbench.corpus.folding import composed
 from workbench.corpus.sentence import Sentence, fingerprint
 from workbench.corpus.tagset import Tagset
 from workbench.languages import ENGLISH, Language, language_from_dict
-from workbench.lexicon.guesser import Guesser
+from workbench.lexicon.guesser import Guesser, Signature, signature_of
 from workbench.lexicon.tallies import Counts, retallied
+from workbench.lexicon.word_cache import make_room
 
 FLOOR = 0.02
 """A tag less likely than this is no candidate."""
@@ -199,14 +200,24 @@ class Lexicon:
 
     def _look_up(self, word: str) -> tuple[tuple[str, float], ...]:
         lower = self.language.fold(word)
-        weights = self._guesser.guess(word, self.listed.get(lower, ()))  # worth one occurrence
-        if occurrences := self.any_case.get(lower):
+        listed = self.listed.get(lower, ())
+        if not (occurrences := self.any_case.get(lower)) and lower not in self.edited:
+            signature = signature_of(word, listed)  # Many rare words share one.
+            if (ranked := self._guessed.get(signature)) is None:
+                make_room(self._guessed)
+                ranked = self._guessed[signature] = self._ranked(self._guesser.guess(word, listed))
+            return ranked
+        weights = self._guesser.guess(word, listed)  # worth one occurrence
+        if occurrences:
             own = self.counts.get(word, {})
             for tag, times in occurrences.items():
                 same = own.get(tag, 0)
                 weights[tag] = weights.get(tag, 0.0) + (same + _OTHER_CASE * (times - same))
         if lower in self.edited:
             weights = self._restricted(weights, self.edited[lower])
+        return self._ranked(weights)
+
+    def _ranked(self, weights: Mapping[str, float]) -> tuple[tuple[str, float], ...]:
         # In a tie the tagset's order decides, since it lists the likeliest fine tags first.
         ranked = sorted(weights, key=self._places.__getitem__)
         ranked.sort(key=weights.__getitem__, reverse=True)
@@ -225,6 +236,10 @@ class Lexicon:
 
     @functools.cached_property
     def _looked_up(self) -> dict[str, tuple[tuple[str, float], ...]]:
+        return {}
+
+    @functools.cached_property
+    def _guessed(self) -> dict[Signature, tuple[tuple[str, float], ...]]:
         return {}
 
     @functools.cached_property

@@ -76,6 +76,13 @@ def test_a_second_opinion_breaks_no_rule_without_saying_so(model, sentences):
         assert parse.rules_relaxed or not model.violations(parse)
 
 
+def test_a_sentence_gets_the_same_parse_in_any_batch(model, sentences, monkeypatch):
+    some = sentences[::12]
+    alone = [model.parse([words], until=Level.TREES)[0] for words in some]
+    monkeypatch.setattr("workbench.models.pipeline.model._BATCH", 7)
+    assert list(model.parse_batch(some, Level.TREES)) == alone
+
+
 def test_a_question_is_outside_the_scope_of_the_papers_nets_alone(hodyne):
     for net, is_warned in ((shipped_model(), False), (hodyne, True)):
         (parse,) = net.parse([QUESTION])
@@ -111,8 +118,7 @@ class Stemmer(PipelineStage):
         return {"letters": np.array([self.letters])}
 
     def run(self, batch):
-        for parse in batch.parses:
-            parse.lemmas = tuple(word[: self.letters] for word in parse.words)
+        batch.parses["lemmas"] = [word[: self.letters] for word in batch.parses.all_words()]
 
 
 def test_a_new_stage_needs_only_its_class_and_its_level(monkeypatch):

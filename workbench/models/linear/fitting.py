@@ -132,7 +132,7 @@ class CrossFitter:
         teaches = np.diff(np.append(0, np.cumsum(right.any(axis=1)))[bounds]) > 0
         taught = rows[teaches.repeat(np.diff(bounds))]
         layer = yield from self.grown(start, schedule, values, taught)
-        inputs = layer.inputs(values, rows)
+        inputs = layer.inputs_to_learn(values, rows)
         held_out = np.empty_like(priors)
 
         def epoch(optimiser: AdaGrad, fold: int) -> Steps[None]:
@@ -185,7 +185,7 @@ class CrossFitter:
             return layer.squares[:, None]
         squares = np.ones_like(layer.weights)
         if earlier_sentences:  # An input that is common here was presumably common there.
-            rates = np.bincount(inputs.ravel(), minlength=len(squares)) / self.sentences
+            rates = np.bincount(inputs.ravel("K"), minlength=len(squares)) / self.sentences
             errors = (_USUAL_ERROR * earlier_sentences * rates).astype(np.float32)
             squares += (layer.weights != 0) * errors[:, None]
         return squares

@@ -17,6 +17,8 @@ from workbench.models.linear.templates import NameList, NameLists, Templates
 
 PRECISION = 2**-10
 """Trained weights are rounded to multiples of this, so that files are small."""
+AT_ONCE = 10_000
+"""How many options are best looked up together."""
 
 Successors: TypeAlias = Mapping[int, Sequence[int]]
 """The numbers that take the place of a value's number. One that is not listed stays."""
@@ -48,7 +50,16 @@ class Layer(Generic[AnyTemplates]):
         self, values: NDArray[np.uint16], rows: NDArray[np.int64] | None = None
     ) -> NDArray[np.int32]:
         """For these rows of feature values, or for all: the row of weights of each template."""
-        return hashing.locate(self.index, values, np.arange(len(values)) if rows is None else rows)
+        return hashing.locate(self.index, self.templates.columns(values, rows)).T
+
+    def inputs_to_learn(
+        self, values: NDArray[np.uint16], rows: NDArray[np.int64]
+    ) -> NDArray[np.int32]:
+        """The same, laid out option by option, since learning takes one at a time."""
+        inputs = np.empty((len(rows), len(self.templates.forms)), np.int32)
+        for low in range(0, len(rows), AT_ONCE):
+            inputs[low : low + AT_ONCE] = self.inputs(values, rows[low : low + AT_ONCE])
+        return inputs
 
     def scores(
         self,
@@ -58,7 +69,7 @@ class Layer(Generic[AnyTemplates]):
     ) -> ByAnswer:
         if priors is None:
             priors = np.zeros((len(inputs), len(self.outputs)), np.float32)
-        return add_weights(self.weights, inputs, priors, outputs)
+        return add_weights(self.weights, np.ascontiguousarray(inputs.T), priors, outputs)
 
     def names(
         self, rows: NDArray[np.integer], outputs: Sequence[WeightOutput], lists: NameLists
@@ -79,9 +90,9 @@ class Layer(Generic[AnyTemplates]):
 
     def grown(self, values: NDArray[np.uint16], rows: NDArray[np.int64], occurrences: int) -> Self:
         """A copy with zero weights for each new input that so many of these rows have, or more."""
-        parts = [self.keys]
+        parts, columns = [self.keys], self.templates.columns(values, rows)
         for template in range(len(self.templates.forms)):
-            keys = hashing.keys_at(self.templates.forms, template, values, rows)
+            keys = hashing.keys_at(self.templates.forms, template, columns)
             distinct, counts = np.unique(keys, return_counts=True)
             parts.append(distinct[counts >= occurrences])
         keys = np.sort(np.concatenate(parts))

@@ -46,10 +46,17 @@ def adagrad_step(optimiser: AdaGrad, row: int, output: int, error: float) -> Non
 def add_weights(
     weights: NDArray[np.float32], inputs: NDArray[np.int32], priors: ByAnswer, outputs: Outputs
 ) -> ByAnswer:
-    """The scores. `inputs` has a row of weights for each option and template."""
-    scores = np.empty_like(priors)
+    """The scores. `inputs` has a row of weights for each template and option."""
+    scores, by_option, is_single = np.zeros_like(priors), inputs.T, weights.shape[1] == 1
+    # With one output, it pays to keep a template's weights in the cache for all the options.
+    for template in range(len(inputs) if is_single else 0):
+        for option in range(len(scores)):
+            scores[option, 0] += weights[_at(inputs[template, option]), 0]
     for option in range(len(scores)):
-        _score(weights, inputs, priors, outputs, scores, option)
+        if is_single:
+            scores[option, 0] += priors[option, 0]
+        else:
+            _score(weights, by_option, priors, outputs, scores, option)
     return scores
 
 

@@ -22,6 +22,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.compiled import kernel
 from workbench.models.linear import hashing
 from workbench.models.linear.names import Atom, Basis, Route
 
@@ -41,6 +42,7 @@ COUNT_NAMES = (*map(str, range(MOST_COUNTED)), f"{MOST_COUNTED}+")
 _FULL_DEPTH = 4  # The landmarks of an outline have four bits each, and so fill a value.
 _STEP = r"\w+(?:[-+][12])?"
 _ROUTE = rf"{_STEP}(?:\.{_STEP})*"
+_RUN = 128  # rows of a matrix that stay in the processor's cache while each feature is read
 _FEATURE = re.compile(
     rf"(?:(?P<route>{_ROUTE})\.)?(?P<attribute>\w+)"
     rf"(?(route)|(?:\((?P<first>{_ROUTE}),(?P<second>{_ROUTE})\))?)(?:/(?P<depth>[1-4]))?"
@@ -125,18 +127,20 @@ class Templates(ABC):
         parsed = {text: Feature.parse(text) for text in dict.fromkeys(" ".join(texts).split())}
         self.features = [[parsed[feature] for feature in text.split()] for text in texts]
         self.attributes: dict[Feature, Attribute] = {}
-        offsets = {}
+        self.offsets: list[int] = []  # by feature
         for feature in dict.fromkeys(parsed.values()):
             try:
-                self.attributes[feature], offsets[feature] = self._resolve(feature)
+                self.attributes[feature], offset = self._resolve(feature)
             except KeyError as error:
                 raise ValueError(f"a feature names {error}, which is unknown") from error
+            self.offsets.append(offset)
+        numbers = {feature: number for number, feature in enumerate(self.attributes)}
         self.forms = np.zeros((len(texts), 1 + hashing.MAX_FEATURES), np.int64)
         for form, text, features in zip(self.forms, texts, self.features, strict=True):
             if not self._fit_a_key(features):
                 raise ValueError(f"the features of “{text}” do not fit in a key")
             form[0] = hashing.key_mask([4 * feature.depth for feature in features])
-            form[1 : 1 + len(features)] = [offsets[feature] for feature in features]
+            form[1 : 1 + len(features)] = [numbers[feature] for feature in features]
 
     @abstractmethod
     def _resolve(self, feature: Feature) -> tuple[Attribute, int]:
@@ -144,6 +148,12 @@ class Templates(ABC):
 
         It is called once for each feature.
         """
+
+    @abstractmethod
+    def columns(
+        self, values: NDArray[np.uint16], rows: NDArray[np.int64] | None
+    ) -> NDArray[np.uint16]:
+        """By feature: its value in each of these rows of `values`, or in all."""
 
     def _fit_a_key(self, features: Sequence[Feature]) -> bool:
         if len(features) == hashing.MAX_FEATURES:
@@ -194,6 +204,12 @@ class MatrixTemplates(Templates):
         self._columns, self._reach = columns, reach
         super().__init__(texts)
 
+    def columns(
+        self, values: NDArray[np.uint16], rows: NDArray[np.int64] | None
+    ) -> NDArray[np.uint16]:
+        rows = np.arange(len(values)) if rows is None else rows
+        return _cells(values.reshape(-1), rows * values.shape[1], np.array(self.offsets))
+
     def _resolve(self, feature: Feature) -> tuple[Attribute, int]:
         steps = list(itertools.chain(*feature.places))
         shift = steps.pop() if steps and isinstance(steps[-1], int) else 0
@@ -202,6 +218,20 @@ class MatrixTemplates(Templates):
         attribute = self._columns[name := ".".join(map(str, (*steps, feature.attribute)))]
         offset = list(self._columns).index(name) + int(shift) * len(self._columns)
         return attribute._replace(label=_NEIGHBOURS.get(int(shift), "") + attribute.label), offset
+
+
+@kernel
+def _cells(
+    flat: NDArray[np.uint16], places: NDArray[np.int64], offsets: NDArray[np.int64]
+) -> NDArray[np.uint16]:
+    cells = np.empty((len(offsets), len(places)), np.uint16)
+    for low in range(0, len(places), _RUN):
+        for feature in range(len(offsets)):
+            for place in range(low, min(low + _RUN, len(places))):
+                cells[feature, np.uint64(place)] = flat[
+                    np.uint64(places[np.uint64(place)] + offsets[feature])
+                ]
+    return cells
 
 
 def _step(text: str) -> str | int:

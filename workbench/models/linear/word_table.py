@@ -149,8 +149,13 @@ class TableTemplates(Templates):
         self.plan = ReadingPlan(np.array(steps, np.int64), readings.reshape(-1, 6))
 
     def read(self, table: WordTable, questions: Questions) -> NDArray[np.uint16]:
-        """The value of each feature for each option."""
-        return read_features(table.cells, questions.slots, self.plan)
+        """The values by option and feature."""
+        return read_features(table.cells, questions.slots, self.plan).T
+
+    def columns(
+        self, values: NDArray[np.uint16], rows: NDArray[np.int64] | None
+    ) -> NDArray[np.uint16]:
+        return np.ascontiguousarray(values.T) if rows is None else values.T.take(rows, axis=1)
 
     def places(self, table: WordTable, questions: Questions, option: int) -> dict[Route, int]:
         """The word that each route leads to for one option, counted from its sentence's first.
@@ -218,30 +223,32 @@ class TableTemplates(Templates):
 
 @kernel
 def read_features(cells: Indices, slots: Indices, plan: ReadingPlan) -> NDArray[np.uint16]:
+    """The values by feature and option."""
     steps, features = plan
-    values = np.empty((slots.shape[1], len(features)), np.uint16)
-    places = np.empty((len(steps), _RUN), np.int64)
-    for low in range(0, len(values), _RUN):
-        run = values[low : low + _RUN]
+    values = np.empty((len(features), slots.shape[1]), np.uint16)
+    places = np.empty((len(steps), _RUN), np.int32)
+    for low in range(0, slots.shape[1], _RUN):
+        size = min(_RUN, slots.shape[1] - low)
         for place in range(len(steps)):
             source, pointer, shift = steps[place, 0], steps[place, 1], steps[place, 2]
             if place < len(slots):
-                for option in range(len(run)):
-                    places[place, option] = slots[place, low + option]
+                for option in range(size):
+                    places[place, option] = slots[place, np.uint64(low + option)]
             elif pointer < 0:
-                for option in range(len(run)):
+                for option in range(size):
                     places[place, option] = places[source, option] + shift
             else:
-                for option in range(len(run)):
-                    places[place, option] = cells[pointer, np.uint64(places[source, option])]
+                for option in range(size):
+                    places[place, option] = cells[pointer, np.uint32(places[source, option])]
         for feature in range(len(features)):
             function, column = features[feature, 0], cells[features[feature, 3]]
             heres, theres = places[features[feature, 1]], places[features[feature, 2]]
+            run = values[feature, low : low + size]
             if function == CELL:
-                for option in range(len(run)):
-                    run[option, feature] = column[np.uint64(heres[option])]
+                for option in range(size):
+                    run[option] = column[np.uint32(heres[option])]
             else:
-                _measure(features[feature], column, heres, theres, run[:, feature])
+                _measure(features[feature], column, heres, theres, run)
     return values
 
 
@@ -249,8 +256,8 @@ def read_features(cells: Indices, slots: Indices, plan: ReadingPlan) -> NDArray[
 def _measure(
     reading: NDArray[np.int64],
     column: Indices,
-    heres: NDArray[np.int64],
-    theres: NDArray[np.int64],
+    heres: Indices,
+    theres: Indices,
     values: NDArray[np.uint16],
 ) -> None:
     """Fill in one feature's `values` for a run of options, each of which names two words.
@@ -260,7 +267,7 @@ def _measure(
     """
     function, value, second = reading[0], reading[4], reading[5]
     for option in range(len(values)):
-        here, there = heres[option], theres[option]
+        here, there = np.int64(heres[option]), np.int64(theres[option])
         step, distance = 1 if there > here else -1, abs(there - here)
         between, row, result = min(distance - 1, _FARTHEST), here, 0
         if function == SLOT:
@@ -291,11 +298,12 @@ def _measure(
                 column[column[there]],
             )
         elif function == STRAYS:
+            low, high = min(here, there), max(here, there)
             for _ in range(min(distance, _FARTHEST)):
                 row += step
-                governor = column[np.uint64(row)]
-                result += (governor < min(here, there)) | (governor > max(here, there))
-            result = min(result, MOST_COUNTED)
+                result += np.uint64(column[np.uint64(row)] - low) > np.uint64(high - low)
+                if result == MOST_COUNTED:
+                    break
         elif function == COUNT:
             for _ in range(between):
                 row += step

@@ -177,11 +177,11 @@ def start(weights: MoveWeights, cells: Indices, bounds: Indices) -> tuple[Lanes,
 def score_moves(
     weights: MoveWeights, lanes: Lanes, states: Indices, totals: NDArray[np.float32]
 ) -> tuple[NDArray[np.uint16], NDArray[np.int32], ByAnswer]:
-    """Each hypothesis's features and inputs, and its total after each move that it may make."""
+    """The columns of features and of inputs, and each hypothesis's total after each move."""
     slots, priors = _possible_moves(lanes, states, totals)
     every_output = np.empty((0, 0), np.uint16)  # `EVERY_OUTPUT` would be read-only in a kernel.
     values = read_features(lanes.cells, slots, weights.plan)
-    inputs = locate(weights.known_inputs, values, np.arange(len(states)))
+    inputs = locate(weights.known_inputs, values)
     return values, inputs, add_weights(weights.weights, inputs, priors, every_output)
 
 

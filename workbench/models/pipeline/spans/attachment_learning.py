@@ -51,7 +51,7 @@ def train_moves(
     known = np.unique(table.sentences[parents != NOWHERE])
     batches = np.array_split(known, len(known) // _BETWEEN_PAUSES + 1)
     greedy = MoveWeights.of(start, 1)
-    states = np.concatenate([right_states(greedy, table, some, parents) for some in batches])
+    states = np.concatenate([right_states(greedy, table, some, parents) for some in batches], 1).T
     layer = yield from fitter.grown(start, schedule, states, np.arange(len(states)))
     untrained = MoveWeights.of(layer, width)
 
@@ -74,7 +74,7 @@ def train_moves(
 def right_states(
     weights: MoveWeights, table: WordTable, sentences: NDArray[np.intp], parents: Indices
 ) -> NDArray[np.uint16]:
-    """The features of each state on the way to the sentences' right trees."""
+    """By feature: its value in each state on the way to the sentences' right trees."""
     lanes, states = start(weights, table.cells, bounds_of(table, sentences))
     features = []
     while len(states):
@@ -85,7 +85,7 @@ def right_states(
         scores = np.where(is_right, np.arange(len(MOVES), dtype=np.float32), np.float32(-np.inf))
         states = advance(lanes, states, best_successors(states, scores, 1, _MARGIN))
         states = states[~is_finished(states)]
-    return np.concatenate(features)
+    return np.concatenate(features, axis=1)
 
 
 @kernel
@@ -101,7 +101,8 @@ def _learn_moves(
     totals, is_right, low = np.zeros(len(states), np.float32), np.ones(len(states), np.bool_), 0
     while len(states):
         high = low + len(states)
-        _, inputs[low:high], scores = score_moves(weights, lanes, states, totals)
+        _, by_template, scores = score_moves(weights, lanes, states, totals)
+        inputs[low:high] = by_template.T
         losses = lost_arcs(lanes, states, scores, parents)
         right = (losses == 0) & is_right.reshape(-1, 1)
         scores += _COST * losses

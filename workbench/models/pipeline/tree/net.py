@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.core.paths import RESOURCES
 from workbench.core.steps import Steps, finish
-from workbench.models.linear.layer import Layer
+from workbench.models.linear.layer import AT_ONCE, Layer
 from workbench.models.linear.softmax import ByAnswer
 from workbench.models.linear.word_table import Questions, TableTemplates, WordTable
 from workbench.models.model import Arrays
@@ -36,7 +36,6 @@ BACKWARDS = "backwards"
 """The layer of the attachment that reads from the sentence's end."""
 
 ArcLayer: TypeAlias = Layer[TableTemplates]
-_AT_ONCE = 50_000  # options, whose features and inputs are held together
 
 
 @functools.cache
@@ -126,8 +125,8 @@ class TreeNet:
 
 def scores_of(layer: ArcLayer, table: WordTable, questions: Questions) -> ByAnswer:
     scores = np.empty_like(questions.priors)
-    for low in range(0, len(scores), _AT_ONCE):
-        some = slice(low, low + _AT_ONCE)
+    for low in range(0, len(scores), AT_ONCE):
+        some = slice(low, low + AT_ONCE)
         part = questions._replace(slots=np.ascontiguousarray(questions.slots[:, some]))
         inputs = layer.inputs(layer.templates.read(table, part))
         scores[some] = layer.scores(inputs, questions.priors[some])

@@ -21,15 +21,20 @@ def best_trees(
 
     `bounds` has each word's first option, and then the end. An option's governor is a row of the
     word table, and the sentence's end makes its word the root. The options must allow a tree.
-    `scores` are overwritten.
     """
-    chosen, word = np.empty(len(bounds) - 1, np.int64), 0
+    chosen, left, word = np.empty(len(bounds) - 1, np.int64), np.empty_like(scores), 0
     for sentence in range(len(firsts)):
         first, count = firsts[sentence], ends[sentence] - firsts[sentence]
-        for option in range(bounds[word], bounds[word + count]):
-            if governors[option] == ends[sentence]:
-                scores[option] -= _FOR_EACH_ROOT
-        _best_tree(first, governors, bounds[word : word + count + 1], scores, chosen[word:])
+        # A penalty on roots makes the search much longer, and most trees have one root without it.
+        for penalty in (0.0, _FOR_EACH_ROOT):
+            for option in range(bounds[word], bounds[word + count]):
+                left[option] = scores[option] - penalty * (governors[option] == ends[sentence])
+            _best_tree(first, governors, bounds[word : word + count + 1], left, chosen[word:])
+            roots = 0
+            for option in chosen[word : word + count]:
+                roots += governors[option] == ends[sentence]
+            if roots == 1:
+                break
         word += count
     return chosen
 
@@ -44,7 +49,8 @@ def _best_tree(
 ) -> None:
     """Each node takes its best arc from outside, and a cycle of nodes becomes one more node.
 
-    The nodes are the words, then the root's governor, and then the cycles.
+    The nodes are the words, then the root's governor, and then the cycles. `scores` are
+    overwritten.
     """
     count = len(bounds) - 1
     node_of = np.arange(count + 1)  # by word: the outermost node that holds it
