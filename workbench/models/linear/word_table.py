@@ -267,7 +267,7 @@ def _measure(
     """
     function, value, second = reading[0], reading[4], reading[5]
     for option in range(len(values)):
-        here, there = np.int64(heres[option]), np.int64(theres[option])
+        here, there = heres[option], theres[option]
         step, distance = 1 if there > here else -1, abs(there - here)
         between, row, result = min(distance - 1, _FARTHEST), here, 0
         if function == SLOT:
@@ -301,7 +301,8 @@ def _measure(
             low, high = min(here, there), max(here, there)
             for _ in range(min(distance, _FARTHEST)):
                 row += step
-                result += np.uint64(column[np.uint64(row)] - low) > np.uint64(high - low)
+                governor = column[np.uint64(row)]
+                result += (governor < low) | (governor > high)
                 if result == MOST_COUNTED:
                     break
         elif function == COUNT:
