@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from workbench.corpus.spans import LabelledSpan
     from workbench.models.parse import Parse
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [
     "Annotation",
     "Kind",
