@@ -13,7 +13,7 @@ from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.features.study.exports import tidy_texts
 from workbench.features.study.field_views import document_table
-from workbench.features.study.statistics.counts import CountSettings, frequencies
+from workbench.features.study.statistics.counts import BARS, CountSettings, frequencies
 from workbench.features.study.statistics.cross_table import count
 from workbench.features.study.studies import Study, save_study, studies
 from workbench.features.study.variables.defining import defined, removed, with_variables
@@ -87,6 +87,16 @@ def test_every_variable_on_offer_counts_each_hit_once_and_serves_for_no_hits_too
             crossed = count(own, CountSettings("V.lemma", offer.name))
             assert crossed.table().rows[-1][-1] == len(own)
             assert crossed.figure().data().columns
+
+
+def test_a_plot_says_how_many_values_it_has_no_room_for(make_corpus):
+    corpus = make_corpus(*(Sentence((f"w{n}",), metadata={"who": f"s{n % 12}"}) for n in range(50)))
+    hits = corpus.search("[]")
+    words = f"The plot shows {BARS} of the 50 values of “Words, in any case”"
+    assert frequencies(hits, "word").figure().caption == f"{words}."
+    assert not frequencies(hits, "who").figure().caption
+    crossed = count(hits, CountSettings("word", "who")).figure()
+    assert crossed.caption == f"{words} and 10 of the 12 values of “who”."
 
 
 def test_a_phrase_is_a_word_s_descendants_in_any_tree(make_corpus):

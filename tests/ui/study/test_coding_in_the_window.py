@@ -180,7 +180,8 @@ def test_discards_follow_a_changed_query_but_stay_in_their_study(coding, press, 
 def test_codes_are_carried_over_to_a_wider_pattern(coding, press, screenshot):
     press("H", "Del", "T")
     coding.ask(QUERY.replace("}", "; V -[nsubj]-> S }"))
-    assert (coding.lines.lost.text(), len(coding.hits)) == ("3 coded hits not found", 32)
+    assert (coding.lines.lost.text(), len(coding.hits)) == ("3 not found", 32)
+    assert "Coded hits that are not found" in coding.lines.lost.toolTip()
     coding.lines.lost.click()
     screenshot(dialog := coding.dialog(), "study-lost-hits")
     dialog.main_button.click()

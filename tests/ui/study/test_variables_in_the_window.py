@@ -93,6 +93,8 @@ def test_two_variables_are_crossed_and_a_cell_opens_its_lines(
 def test_a_variable_is_added_renamed_saved_and_exported(
     study, pick, qtbot, settle, pick_files, tmp_path
 ):
+    pick(study.variables, "The word V", "One feature", "V.Tense")
+    assert [each.expression for each in study.variables.definitions] == ["V.Tense"]
     pick(study.variables, "The word T", "T.length")
     study.counts.reveal()
     settle()

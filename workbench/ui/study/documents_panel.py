@@ -30,7 +30,7 @@ class DocumentsPanel(Panel):
         self._index: Index | None = None
         self._key_choice: tuple[Sequence[JoinKey], Callable[[JoinKey], None]] | None = None
         self._listing, self._joining = self.worker(), self.worker("Joining the table")
-        self.search = field("Find documents by name or value", "magnify")
+        self.search = field("Find documents", "magnify")
         self.search.setClearButtonEnabled(True)
         self.search.setMinimumWidth(260)
         self.view = self.focus_target = TableView("Documents", several=True, wide_column=-1)

@@ -172,8 +172,8 @@ class LinesPanel(ResultPanel):
         self._commands = [self.queue_action, *self.coding_menu.actions()]
 
     def _lay_out(self) -> None:
+        self.narrowed.setMinimumWidth(_NARROWEST_CHIP)
         for chip in self.narrowed, self.lost:
-            chip.setMinimumWidth(_NARROWEST_CHIP)
             chip.hide()
         listing = column(self.list.headings, self.list, grow=self.list, gap=0)
         left = boxed(column(listing, self.key_bar, grow=listing, gap=4))
@@ -224,7 +224,7 @@ class LinesPanel(ResultPanel):
         self.lost.setVisible(bool(result and result.lost) and self.narrowed.isHidden())
         if result is None:
             return
-        self.lost.setText(f"{counted(len(result.lost), 'coded hit')} not found")
+        self.lost.setText(f"{len(result.lost):,} not found")
         if coded and (codes := codes_of(result.sifted.kept).columns.get(coded.name)):
             count = len(codes.codes) - int(codes.having("").sum())
             self.key_bar.progress.setText(f"{count:,} of {len(codes.codes):,} coded")

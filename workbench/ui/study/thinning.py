@@ -21,7 +21,7 @@ class Thinning(QWidget):
         self.thinned.currentIndexChanged.connect(self._change)
         for box, prefix in (self.count, "of "), (self.seed, "seed "):
             box.setPrefix(prefix)
-            box.setMinimumWidth(box.fontMetrics().horizontalAdvance("seed 000000"))
+            box.setMinimumWidth(box.fontMetrics().horizontalAdvance("seed 0000"))
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self._change)
         self.setLayout(row(self.thinned, self.count, self.seed, gap=4))

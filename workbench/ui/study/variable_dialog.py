@@ -14,6 +14,7 @@ from workbench.features.study.variables.definition import Definition
 from workbench.features.study.variables.variable import Kind
 from workbench.ui.study.variable_choice import VariableChoice
 from workbench.ui.tasks.worker import Worker
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import (
     STRETCH,
     action,
@@ -116,7 +117,7 @@ class VariableDialog(Dialog):
             self.lay_out(body, "Save", self.remove_button)
         else:
             self.lay_out(body, "Add")
-        self.resize(560, 300)
+        self.resize(round(560 * theme().zoom), 300)
 
     def _follow(self) -> None:
         way = chosen(self.way)

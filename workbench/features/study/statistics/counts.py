@@ -164,7 +164,8 @@ class Frequencies:
         if not is_trend:
             bars = Series("", sizes[codes], range(len(codes)), "hbars", labels=labels, keys=keys)
             names = [shortened(name, LETTERS) for name in names]
-            return Figure(self._title, axis, Axis(names=names), [bars])
+            caption = partly_drawn((tally, len(codes)))
+            return Figure(self._title, axis, Axis(names=names), [bars], caption=caption)
         x, y, keys = tally.numbered()[1], sizes[codes], keys if len(keys) == len(codes) else []
         if tally.of_field:
             series = [Series("", x, y), Series("", x, y, "points", labels=labels, keys=keys)]
@@ -219,6 +220,16 @@ def rate(count: int, words: int, share_drawn: float) -> dict[str, Any]:
 def bars_for(tally: Tally) -> int:
     """How many of the values are drawn. Bins tell their story only together, so they get more."""
     return 2 * BARS if tally.values.is_ordered else BARS
+
+
+def partly_drawn(*shown: tuple[Tally, int]) -> str:
+    """A plot's caption, if it has room for only so many of a variable's values."""
+    parts = [
+        f"{count} of the {len(tally.order):,} values of “{tally.variable.title}”"
+        for tally, count in shown
+        if count < len(tally.order)
+    ]
+    return f"The plot shows {' and '.join(parts)}." if parts else ""
 
 
 def from_zero(axis: Axis, series: list[Series]) -> Axis:

@@ -24,6 +24,7 @@ from workbench.features.study.statistics.counts import (
     frequencies,
     from_zero,
     in_a_sentence,
+    partly_drawn,
     rate,
     selection_of,
 )
@@ -114,7 +115,8 @@ class CrossTable:
                 Series(name, sizes, range(len(codes)), "hbars", n, None, labels, keys)
                 for n, (name, sizes, labels, keys) in enumerate(self._series(codes))
             ]
-            return Figure(self._title, axis, names, series)
+            caption = partly_drawn((rows, len(codes)))
+            return Figure(self._title, axis, names, series, caption=caption)
         columns = self.columns.order[:_GRID_COLUMNS]
         sizes = self._with_margins(codes, columns)[:-1, :-1]
         cells = {
@@ -123,7 +125,9 @@ class CrossTable:
             for c, column in enumerate(columns.tolist())
         }
         across = Axis(self.columns.variable.title, names=_names(self.columns, columns))
-        return Figure(self._title, across, names, grid=Grid(sizes, axis.label, 0, cells))
+        grid = Grid(sizes, axis.label, 0, cells)
+        caption = partly_drawn((rows, len(codes)), (self.columns, len(columns)))
+        return Figure(self._title, across, names, grid=grid, caption=caption)
 
     @property
     def _title(self) -> str:
