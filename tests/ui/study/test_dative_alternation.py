@@ -4,9 +4,9 @@ import math
 import random
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from PySide6.QtWidgets import QApplication
 
+from tests.hands import Hands
 from workbench.features.study.studies import studies
 
 LIKING_FOR_TO = {"gave": -1.8, "sent": 1.2, "showed": -0.8, "sold": 1.8, "offered": 0}
@@ -25,51 +25,6 @@ def raw_text(count=150):
         objects = f"{theme} to {recipient}" if has_to else f"{recipient} {theme}"
         sentences.append(f"{chance.choice(['She', 'He', 'They'])} {verb} {objects}.")
     return " ".join(sentences)
-
-
-class Hands:
-    def __init__(self, window, qtbot, press, settle):
-        self.window, self._qtbot, self._press, self._settle = window, qtbot, press, settle
-
-    def keys(self, *keys):
-        self._press(*keys)
-        self._follow()
-
-    def type(self, text):
-        self._qtbot.keyClicks(QApplication.focusWidget(), text)
-
-    def click(self, widget, **where):
-        self._qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, **where)
-        self._follow()
-
-    def button(self, name):
-        shown = (each for each in self.window.findChildren(QAbstractButton) if each.isVisible())
-        self.click(next(each for each in shown if name in (each.text(), each.accessibleName())))
-
-    def tab(self, tabs, title):
-        place = [tabs.tabText(n) for n in range(tabs.count())].index(title)
-        self.click(tabs.tabBar(), pos=tabs.tabBar().tabRect(place).center())
-
-    def pick(self, opener, *path):
-        """Open a menu, and click an entry of it and of each branch that follows."""
-        self.click(opener)
-        menu = QApplication.activePopupWidget()
-        for title in path:
-            [entry] = [
-                e for e in menu.actions() if e.text().replace("&", "").split("\t")[0] == title
-            ]
-            branch = entry.menu()
-            self.click(menu, pos=menu.actionGeometry(entry).center())
-            if menu := branch:
-                self._qtbot.waitUntil(menu.isVisible)
-
-    def _follow(self):
-        """Without a window manager, nothing else gives a dialog the keys, or takes them back."""
-        self._settle()
-        dialogs = (each for each in self.window.findChildren(QDialog) if each.isVisible())
-        (top := next(dialogs, self.window)).activateWindow()
-        self._qtbot.waitUntil(top.isActiveWindow)
-        self._settle()
 
 
 def test_the_dative_alternation_from_raw_text_to_the_forest_plot(
