@@ -1,4 +1,5 @@
 import random
+import tomllib
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 
 from workbench.cli import app
 from workbench.core.errors import WorkbenchError
+from workbench.core.paths import RESOURCES
 from workbench.core.steps import finish
 from workbench.corpus.analysis import ROOT, Kind
 from workbench.corpus.projection import projected
@@ -18,7 +20,7 @@ from workbench.features.annotate.queues import parsers_disagree
 from workbench.features.annotate.tagset_edits import put_tag
 from workbench.features.predict.source import TextSource
 from workbench.features.train.other_parsers import with_other_parsers
-from workbench.reporting.run_result import RunResult
+from workbench.reporting.run_result import BASELINE_COLOUR, RunResult
 from workbench.services.parsed_layer import analyse
 from workbench.store.model_file import shipped_model
 from workbench.store.project import Project
@@ -182,6 +184,20 @@ def test_a_taggers_layer_says_nothing_of_subjects(hypertag):
     assert stored()[1]["Tagger"][0].kind is Kind.TAGS_ONLY
     with Project("p.hypertag") as project:
         assert project.parses.in_use().lacks == {"<main subject>"}
+
+
+def test_each_imported_parser_has_a_colour_of_its_own(hypertag):
+    hypertag("import P a.conllu", a_conllu=conllu(PUMP))
+    for parser in "One", "Two", "Three":
+        hypertag(f"import P a.conllu --parsed {parser}")
+    with Project("p.hypertag") as project:
+        answers = finish(score(shipped_model(), project.sentences.annotated())).answers
+        runs, _ = with_other_parsers(project, {RunResult("Base", BASELINE_COLOUR, {}): answers})
+    for theme in "light", "dark":
+        named = tomllib.loads((RESOURCES / "themes" / f"{theme}.toml").read_text("utf-8"))[
+            "colours"
+        ]
+        assert len({named[run.colour] for run in runs}) == 4
 
 
 def test_a_tag_that_was_renamed_is_not_held_against_a_layer_or_a_model(hypertag):

@@ -5,7 +5,15 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import (
+    QApplication,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QTabBar,
+    QWidget,
+)
 
 from workbench.core.steps import finish
 from workbench.features.sample import manuals
@@ -134,6 +142,31 @@ def screenshot(deliver_events):
             picture.save(str(Path(folder) / f"{name}.png"))
 
     return take
+
+
+@pytest.fixture
+def cut_texts():
+    """The labels, fields, drop-downs, tabs and forms in sight whose text lacks room."""
+
+    def text_if_cut(part):
+        if isinstance(part, QLabel) and part.wordWrap():
+            return part.heightForWidth(part.width()) > part.height() and part.text()
+        if isinstance(part, QLabel | QTabBar) and part.sizeHint().width() > part.width():
+            return part.text() if isinstance(part, QLabel) else part.tabText(part.count() - 1)
+        if isinstance(part, QScrollArea) and part.horizontalScrollBar().maximum():
+            return part.widget().findChild(QLabel).text()
+        if isinstance(part, QLineEdit | QComboBox):
+            is_box = isinstance(part, QComboBox)
+            text = part.currentText() if is_box else part.text() or part.placeholderText()
+            margins = 30 if is_box or part.actions() else 4
+            return part.fontMetrics().horizontalAdvance(text) + margins > part.width() and text
+        return None
+
+    def find(within):
+        parts = (part for part in within.findChildren(QWidget) if part.isVisible())
+        return list(filter(None, map(text_if_cut, parts)))
+
+    return find
 
 
 @pytest.fixture

@@ -37,7 +37,6 @@ def curves_figure(
     measure: str,
     label: str,
     stage: str = "",
-    log_x: bool = False,
     training: bool = False,
 ) -> Figure:
     """A line for each run, named at its end. A run with no test has its training curve drawn."""
@@ -55,7 +54,7 @@ def curves_figure(
         notes.insert(0, f"The test has {size:,} sentences; a curve may use a sample of them.")
     return Figure(
         "Scores while training" if dashed else "Test scores by epoch",
-        Axis("epoch", log=log_x),
+        Axis("epoch", log=True),
         Axis(label),
         series,
         caption=" ".join(notes),

@@ -11,6 +11,7 @@ from workbench.models.settings import Net, Settings
 from workbench.models.training import train
 from workbench.store.project import Project
 from workbench.ui.annotate import tagset_panel
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
 
 OTHER_TAGSET = """
@@ -109,7 +110,7 @@ def test_differences_with_a_colleague_are_settled(
     assert panel.figures.table.rows[0][-1] == 0
 
 
-def test_ticking_a_tag_edits_the_lexicon(window, qtbot, settle, press, screenshot):
+def test_ticking_a_tag_edits_the_lexicon(window, qtbot, settle, press, screenshot, cut_texts):
     panel = window.workspace("Annotate").lexicon
     panel.reveal()
     qtbot.keyClicks(panel.search, "Frobnicator")
@@ -122,7 +123,9 @@ def test_ticking_a_tag_edits_the_lexicon(window, qtbot, settle, press, screensho
     settle()
     assert "PREP" in window.session.project.lexicon().candidates("Frobnicator")
     type_into(qtbot, panel.search, "pre")
+    theme().apply("light", 1.5)
     settle()
+    assert panel.tags.sizeHintForColumn(0) <= panel.tags.viewport().width() and not cut_texts(panel)
     screenshot(window, "lexicon")
 
 

@@ -31,7 +31,7 @@ def test_a_typed_rule_shows_its_conflicts_and_effect(window, qtbot, settle, scre
     qtbot.keyClicks(panel.editor.text, "* -[nummod|nmod]-> *")
     settle()
     assert panel.editor.hint.text() == "No nmod or nummod is allowed."
-    assert panel.preview.exclusions.text() == "Contradicts 1 annotated sentence."
+    assert panel.preview.exclusions.text() == "It contradicts 1 annotated sentence."
     assert "the English model, in 40 test sentences" in panel.preview.parses.text()
     (shown,) = panel.preview.tabs.currentWidget().list.row(0).sentences
     assert [relation for relation in shown.tree.relations if relation] == ["nummod"]

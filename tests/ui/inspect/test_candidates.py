@@ -30,8 +30,7 @@ def test_candidates_are_accepted_rejected_and_deferred_by_key(inspect, press, se
     assert panel.preview.title.text() == " ".join(first) + " except questions"
     assert panel.preview.tabs.views["Pruned"].list.count
     assert "Starter, cross-validated on 60 sentences" in panel.preview.parses.text()
-    assert "Effect is on Starter, cross-validated" in panel._status.text()
-    assert panel._status.text().endswith("which prompted the rules and so flatter them.")
+    assert panel._status.text().endswith("that they came from, which flatters them.")
     screenshot(inspect.window(), "inspect-candidates")
 
     press("A", "R", "D")
@@ -74,7 +73,7 @@ def test_the_recommended_candidates_are_accepted_together(inspect, press, settle
     panel, project = inspect.candidates, inspect.project
     press("Alt+2")
     settle()
-    assert "Cross-validated on 60 sentences" in panel.headline.text()
+    assert "of Hodyne's 60 parses" in panel.headline.text()
     together = int(re.search(r"prune (\d+)%", panel.headline.text())[1])
     assert max(each.prunes for each in panel.table.table.keys) < together < 100
     assert all(cells[-1] for cells in panel.table.table.rows)
@@ -123,7 +122,7 @@ def test_one_click_accepts_and_warns_of_annotations_that_the_net_never_saw(inspe
     qtbot.keyClicks(panel.search, "det verb")
     panel.table.select([listed(panel).index(("DET", "VERB"))])
     settle()
-    assert panel.preview.exclusions.text() == "Contradicts 1 annotated sentence."
+    assert panel.preview.exclusions.text() == "It contradicts 1 annotated sentence."
     accept = next(b for b in panel.findChildren(QPushButton) if b.text().startswith("Accept"))
     qtbot.mouseClick(accept, Qt.MouseButton.LeftButton)
     assert str(project.rules.listed[-1]) == "DET VERB"

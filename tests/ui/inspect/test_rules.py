@@ -101,7 +101,7 @@ def test_a_harmful_rule_is_added_only_after_a_question(panel, qtbot, press, sett
     assert cells(panel, '"of" ]')["Effect"] == "already obeyed"
     assert panel.editor.hint.text() == "No main subject starts with a determiner."
     (question,) = questions
-    assert f"breaks {panel.preview.tabs.views['Broken'].list.count}." in question
+    assert f"and breaks {panel.preview.tabs.views['Broken'].list.count}." in question
 
 
 def test_a_click_on_the_tick_turns_a_rule_off_and_on(panel, qtbot, settle):

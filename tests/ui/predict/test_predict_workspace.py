@@ -80,32 +80,34 @@ def test_the_filters_and_the_categories_change_the_text(lab, qtbot, settle):
     assert "too long" in view.overview.text() and view.frequencies.table.rows[0][0] == "DET"
 
 
-def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, screenshot):
-    assert tab("Where is it unsure?").body.empty
+def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, screenshot, cut_texts):
+    assert tab("Entropy").body.empty
     entries = [run(model) for model in ("N-gram", "RCC", "Elman net")]
     assert [entry.state for entry in entries] == [RunState.DONE] * 3
-    for name in "light", "dark":
-        theme().apply(name)
+    assert float(lab.runs.table.table.text(0, -1)) > 50
+    for name, zoom in ("dark", 1.5), ("light", 1.0):
+        theme().apply(name, zoom)
         for place in range(lab.tabs.count()):
             view = tab(lab.tabs.tabText(place))
             assert not view.body.empty and not view.notice.text, view.title
             screenshot(lab.window(), f"predict-{place}-{name}")
-    assert lab.tabs.tabBar().sizeHint().width() <= lab.tabs.width()
-    tab("How does it learn?")
+            assert not cut_texts(lab), view.title
+            assert lab.runs.isVisible() == lab.form.isVisible() == (zoom == 1 or not view.is_dense)
+    tab("Curves")
     assert [s.name for s in lab.learning.scores.figure.series if s.name] == [entries[2].name]
     for box in lab.learning.stage, lab.learning.detail:
         qtbot.keyClick(box, Qt.Key.Key_Down)
-    tab("How does it learn?")
+    tab("Curves")
     assert [s.name for s in lab.learning.scores.figure.series if s.name] == [entries[1].name]
     assert lab.learning.details.figure.y.label == "bits"
     screenshot(lab.window(), "predict-by-size")
     lab.runs.select(entries[:1])
-    knowledge = tab("What has it learned?")
+    knowledge = tab("Knowledge")
     assert knowledge.sequences.table.rows and "no hidden units" in knowledge.tree.figure.caption
     lab.runs.select([])
     least = lab.window().minimumSizeHint()
     assert least.width() <= 1280 and least.height() <= 720
-    plot = tab("Where is it unsure?").by_input
+    plot = tab("Entropy").by_input
     qtbot.mouseClick(plot.canvas.viewport(), LEFT, pos=plot.position_of(0, 0.2))
     assert drawer_of(lab).title.text() == "What follows AR"
 
@@ -164,7 +166,7 @@ def test_typing_a_start_shows_what_each_run_expects(lab, run, qtbot, settle):
 
 def test_try_it_takes_the_keys_and_sets_n_grams_beside_a_net(lab, run, tab, qtbot, settle):
     run()
-    view = tab("What comes next?")
+    view = tab("Try a sentence")
     qtbot.keyClicks(lab.window().focusWidget(), "The goat")
     settle()
     assert (view.start.text(), lab.form.learner.currentText()) == ("The goat", "Elman net")
@@ -197,7 +199,7 @@ def test_problems_name_their_cause_in_the_panel(lab, run, tab, open_text):
     assert run().state is RunState.FAILED and "diverged" in lab.form.notice.text
     open_text("odd.cats", "AR NN\nAR XX\n")
     assert "line 2: unknown category “XX”" in lab.data.notice.text
-    assert tab("What is in the text?").body.empty
+    assert tab("Text").body.empty
     open_text("tiny.cats", "AR NN VB\n")
     run("N-gram")
     assert "too small to split" in lab.form.notice.text and len(lab.queue.entries) == 1
@@ -228,7 +230,7 @@ def test_another_text_of_the_same_name_becomes_another_document(lab, open_text, 
 
 
 def test_only_the_last_sentence_typed_counts_and_a_mistake_clears_the_answer(tab, qtbot, settle):
-    view = tab("What comes next?")
+    view = tab("Try a sentence")
 
     def answer(typed):
         view.start.clear()

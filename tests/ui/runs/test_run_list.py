@@ -197,7 +197,7 @@ def test_a_run_is_repeated_exported_and_found_again(qtbot, runs, finished, settl
 def test_a_run_says_what_has_changed_since(runs, finished, settle):
     runs.project.set_rules(Rules())
     settle()
-    assert all("rules changed since" in state for state in cells(runs, 1))
+    assert all(state == "Rules changed" for state in cells(runs, 1))
     runs.project.history.undo()
     settle()
     assert cells(runs, 1) == ["Done", "Done"]

@@ -13,6 +13,7 @@ from workbench.services.runs.plan import VARIANTS
 from workbench.store.project import Project
 from workbench.ui.runs.queue import RunState
 from workbench.ui.shell.drawer import Drawer
+from workbench.ui.theme import theme
 from workbench.ui.widgets.controls import choose
 from workbench.ui.widgets.figure_series import points_of
 
@@ -134,6 +135,18 @@ def test_one_button_compares_every_net_and_each_number_opens_its_sentences(
     open_cell(view.table, 0, 1)
     subjects = [train.project.sentences[n].annotation.subject for n in evidence[-1].ids]
     assert {str(end - first) for first, end in subjects} == {view.table.table.columns[1].title[0]}
+
+
+def test_the_form_and_the_runs_are_whole_at_large_text(window, train, press, settle, cut_texts):
+    theme().apply("dark", 1.5)
+    train.form.more.click()
+    train.form.details.epochs.setValue(0)
+    settle()
+    assert not cut_texts(train)
+    train.form.net.setCurrentText("Hodyne")
+    press("F5")
+    settle()
+    assert not cut_texts(train) and not train.runs.table.grid.horizontalScrollBar().maximum()
 
 
 def test_a_finished_run_leads_on_in_one_click(

@@ -74,13 +74,10 @@ class RankedCandidates:
     @property
     def basis(self) -> str:
         if self.set_aside is None:
-            return "Chosen on all the sentences, so a test on any of them will flatter these rules."
+            return "They were ranked on all the sentences, so any test will flatter them."
         if not self.set_aside:
             return "Its test sentences are not in the project."
-        return (
-            f"Its {counted(self.set_aside, 'test sentence')} served only "
-            "to drop the recommendations that they contradict."
-        )
+        return f"They were ranked without its {counted(self.set_aside, 'test sentence')}."
 
 
 class Inspection:

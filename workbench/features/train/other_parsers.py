@@ -1,5 +1,7 @@
 """Other parsers' imported analyses, scored on the test sentences of the user's runs."""
 
+import itertools
+
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS, TREE
 from workbench.evaluation.scorer import F1
 from workbench.evaluation.scores import Answer, ParserScores
@@ -8,7 +10,7 @@ from workbench.features.train.cases import RunAnswers
 from workbench.reporting.run_result import RunResult
 from workbench.store.project import Project
 
-_COLOUR = "muted"
+_COLOURS = "imported-1", "imported-2", "imported-3"
 _COLUMNS = {UAS: "governors", LAS: "relations", UPOS: "upos", FEATS: "feats", LEMMAS: "lemmas"}
 _LEAST_SHARE = 0.5  # Runs are compared on the sentences that all share, so few would spoil it.
 
@@ -18,7 +20,8 @@ def with_other_parsers(project: Project, runs: RunAnswers) -> tuple[RunAnswers, 
     tested = {answer.key: answer for run, own in runs.items() if not run.label for answer in own}
     sentences = [answer.sentence for answer in tested.values()]
     answers, remarks = dict(runs), []
-    for layer in project.parses.imported() if sentences else ():
+    layers = project.parses.imported() if sentences else ()
+    for layer, colour in zip(layers, itertools.cycle(_COLOURS)):
         pairs = zip(sentences, project.parses.of(layer, sentences), strict=True)
         parsed = [(sentence, parse) for sentence, parse in pairs if parse]
         lacking = f"{layer.model} has not parsed {len(sentences) - len(parsed):,} test sentences"
@@ -34,7 +37,7 @@ def with_other_parsers(project: Project, runs: RunAnswers) -> tuple[RunAnswers, 
         is_retagged = not {None, *project.tagset.names} >= {t for _, p in parsed for t in p.tags}
         lacks = layer.lacks | {TAGS} if is_retagged else layer.lacks
         measures = {m: score for m, score in scores.measures.items() if _gives(m, columns, lacks)}
-        answers[RunResult(layer.model, _COLOUR, {}, measures=measures, key=layer)] = scores.answers
+        answers[RunResult(layer.model, colour, {}, measures=measures, key=layer)] = scores.answers
     return answers, " ".join(remarks)
 
 

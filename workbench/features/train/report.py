@@ -22,7 +22,7 @@ def run_sections(runs: RunAnswers) -> Sections:
     runs = {renamed.get(run, run): answers for run, answers in runs.items()}
     measure, column = next(iter(sentence_columns(own).items()), (LEAD, measure_columns()[LEAD]))
     comparison = RunComparison.of(runs, measure)
-    curves = curves_figure(own, measure, column.title, log_x=True)
+    curves = curves_figure(own, measure, column.title)
     errors = [breakdown(comparison) for breakdown in breakdowns.offered(comparison).values()]
     confusions = (Confusions.of(run.name, runs[run]) for run in own)
     return {

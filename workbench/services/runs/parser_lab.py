@@ -31,7 +31,7 @@ from workbench.store.runs import Run
 
 class ParserLab(Lab):
     name = "parser"
-    listed = (LEAD, GAIN, LAS, "seconds")
+    listed = (LEAD, GAIN, LAS)
 
     def work(self, project: Project, settings: RunSettings) -> Steps[RunOutcome]:
         plan = Plan.from_dict(settings)

@@ -57,7 +57,7 @@ def score_remarks(plan: Plan, scores: ParserScores) -> list[str]:
         listed = ", ".join(f1s)
         return [f"F1 by label: {listed}." if listed else "No label could be scored."]
     listed = "; ".join(f"{count:,} by {cause}" for cause, count in scores.excluded.most_common(3))
-    return [f"Right answers that were ruled out, scored as errors: {listed}."] if listed else []
+    return [f"Some right answers were ruled out, and count as errors: {listed}."] if listed else []
 
 
 def _recorded(scores: ParserScores, earlier: Model | None) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class LexiconPanel(Panel):
         listing = Card(
             "Lexicon", body, button(self.import_action), icon_button(self.words.export_action)
         )
-        self.setLayout(column(split("lexicon", {listing: 2, self._card: 1})))
+        self.setLayout(column(split("lexicon", {listing: 55, self._card: 45})))
         self.focus_target = self.search
         self.search.textChanged.connect(self._search)
         self._edited_only.toggled.connect(self._search)

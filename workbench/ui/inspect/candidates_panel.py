@@ -30,6 +30,7 @@ from workbench.store.changes import Change, Topic
 from workbench.ui.inspect.context import CORPUS_TOPICS, InspectContext, InspectPanel
 from workbench.ui.inspect.preview_pane import PreviewPane
 from workbench.ui.inspect.tradeoff_panel import TradeoffPanel
+from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     STRETCH,
@@ -44,6 +45,7 @@ from workbench.ui.widgets.controls import (
     label,
     row,
     split,
+    tooltip,
 )
 from workbench.ui.widgets.table_view import TableView
 
@@ -54,8 +56,13 @@ _PILES = {
     "Deferred": RuleDecision.DEFERRED,
     "Rejected": RuleDecision.REJECTED,
 }
-_IDEA = "What Hodyne meets only in wrong strings, it links to “no” alone. A rule can forbid that."
-_ARC_IDEA = "What Hodyne meets only in rival arcs, it links to “no” alone. A rule can forbid that."
+_IDEA = "Each rule forbids something that Hodyne met only in wrong strings."
+_ARC_IDEA = "Each rule forbids something that Hodyne met only in wrong arcs."
+_ESTIMATE = (
+    "The figures for new text are cross-validated: each fifth of the annotated sentences is parsed "
+    "by a Hodyne, and under rules, that come from the other four."
+)
+_LARGEST_WITH_EXAMPLES = 1.25
 _VERDICTS = {
     RuleDecision.REJECTED: ("Reject", "R", "close"),
     RuleDecision.DEFERRED: ("Defer", "D", "clock-outline"),
@@ -93,6 +100,7 @@ class CandidatesPanel(InspectPanel):
         self.table.selection_changed.connect(self._preview)
         self.tradeoff.plot.opened.connect(self._select)
         self.session.changed.connect(self._follow_edit)
+        theme().changed.connect(self._show_table)
 
     def commands(self) -> Sequence[QAction]:
         return self.accept, *self._verdicts.values(), self.recommended
@@ -141,18 +149,19 @@ class CandidatesPanel(InspectPanel):
         self.side = QTabWidget()
         self.side.addTab(self.preview, "Preview")
         self.side.addTab(self.tradeoff, "Trade-off")
-        panes = split("candidates", {Card("", listed): 66, Card("", column(self.side)): 34})
+        panes = split("candidates", {Card("", listed): 62, Card("", column(self.side)): 38})
         self.body = OrEmpty(panes, "filter-outline", self.context.train)
         self.setLayout(column(self._about_row, self.notice, self.body, grow=self.body))
         self.focus_target = self.table
 
     def _present(self, source: ModelSource, ranking: RankedCandidates | None) -> None:
         if ranking is None:
-            self.body.say("No Hodyne has been trained yet", _IDEA)
+            self.body.say("No Hodyne has been trained yet", "the candidates come from its links")
             return
         self._source, self._ranked, self._basis = source, ranking.candidates, ranking.basis
         self._sources = ranking.sources
         self.body.fill()
+        self.headline.setToolTip("")
         self.headline.setText(_ARC_IDEA if self._on_arcs else _IDEA)
         self._withdraw_banned()
         self._list(0)
@@ -172,13 +181,14 @@ class CandidatesPanel(InspectPanel):
         self._estimating.run(estimate, lambda figures: self._show_estimate(*figures))
 
     def _show_estimate(self, prunes: float, effect: Effect) -> None:
-        text = f"{_IDEA} The recommended rules together prune {prunes:.0f}% of the strings."
+        text = f"Together, the recommended rules prune {prunes:.0f}% of the strings."
         if effect.sentences:
             text += (
-                f" Cross-validated on {counted(effect.sentences)}, such a list mends "
-                f"{len(effect.mended):,} of Hodyne's parses and breaks {len(effect.broken):,}."
+                f" On new text, such rules mend {len(effect.mended):,} of Hodyne's "
+                f"{effect.sentences:,} parses and break {len(effect.broken):,}."
             )
         self.headline.setText(text)
+        self.headline.setToolTip(tooltip(_ESTIMATE))
 
     def _follow_edit(self, change: Change) -> None:
         """The ranking stays as it is, so that no row moves under the user's fingers."""
@@ -227,17 +237,21 @@ class CandidatesPanel(InspectPanel):
         """A search looks past the recommended candidates."""
         return self.pile.currentText() == _RECOMMENDED and not self.search.text().strip()
 
+    def _show_table(self) -> None:
+        """Large text leaves no room for the examples, of which the preview has more."""
+        columns = not self._is_short_list, theme().zoom <= _LARGEST_WITH_EXAMPLES
+        self.table.show_table(reading_table(self._shown, self._effects, *columns))
+
     def _show_effects(self, effects: dict[str, Effect]) -> None:
         self._effects |= effects
-        self.table.show_table(reading_table(self._shown, self._effects, not self._is_short_list))
+        self._show_table()
         tested = next((effect for effect in effects.values() if effect.sentences), None)
         status = (
             f"{len(self._shown):,} of {counted(len(self._unbanned), 'candidate')} from "
             f"{self._origin}. {self._basis}"
         )
-        if tested:
-            caveat = "" if tested.source_known else ", which prompted the rules and so flatter them"
-            status += f" Effect is on {tested.basis}{caveat}."
+        if tested and not tested.source_known:
+            status += " Effect counts the sentences that they came from, which flatters them."
         self._status.setText(status)
 
     def _select_recommended(self) -> None:
@@ -258,7 +272,7 @@ class CandidatesPanel(InspectPanel):
             command.setEnabled(bool(picked) and verdict is not chosen(self.pile))
         if picked:
             rules = [candidate.rule for candidate in picked]
-            note = picked[0].evidence if len(picked) == 1 else ""
+            note = f"{picked[0].wording} {picked[0].evidence}" if len(picked) == 1 else ""
             self.preview.show_rules(rules, self.project.rules, note, self._sources)
         elif self.table.table.rows:
             self.preview.clear("No candidate is selected", "Choose one to see what it would do.")

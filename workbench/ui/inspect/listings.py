@@ -97,12 +97,10 @@ class ListingTabs(QTabWidget):
         self._session = session
         self.views: dict[str, ListingView] = {}
 
-    def show_listings(self, listings: Sequence[Listing], counted: bool = True) -> None:
+    def show_listings(self, listings: Sequence[Listing]) -> None:
         """Tabs are known by their titles. The current one stays if it is still among them."""
         for listing in listings:
             if listing.title not in self.views:
                 self.views[listing.title] = ListingView(self._session, listing.title)
-                self.addTab(self.views[listing.title], "")
-            view, count = self.views[listing.title], f"  {len(listing.ids):,}" if counted else ""
-            view.show_listing(listing)
-            self.setTabText(self.indexOf(view), listing.title + count)
+                self.addTab(self.views[listing.title], listing.title)
+            self.views[listing.title].show_listing(listing)

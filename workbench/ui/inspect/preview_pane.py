@@ -13,9 +13,10 @@ from workbench.ui.inspect.context import InspectPanel
 from workbench.ui.inspect.listings import NOTHING, ListingTabs
 from workbench.ui.tasks.worker import Worker
 from workbench.ui.widgets.cards import OrEmpty, sentence_case
-from workbench.ui.widgets.controls import column, label, restyle
+from workbench.ui.widgets.controls import boxed, column, label, restyle, scrolled
 
 _UNKNOWN = [replace(NOTHING, title=title) for title in ("Pruned", "Conflicts", "Mended", "Broken")]
+_LEAST_LINES = 9  # of text: the height below which the listings scroll away, and shrink no further
 
 
 class PreviewPane(OrEmpty):
@@ -24,8 +25,8 @@ class PreviewPane(OrEmpty):
         self.strings, self.exclusions, self.parses = (label(wrap=True) for _ in range(3))
         self.notes = label(role="muted", wrap=True)
         parts = self.title, self.notes, self.parses, self.exclusions, self.strings, self.tabs
-        super().__init__(column(*parts, grow=self.tabs, gap=3), "filter-outline")
-        self._project, self._context = panel.project, panel.context
+        super().__init__(scrolled(boxed(column(*parts, grow=self.tabs, gap=3))), "filter-outline")
+        self._context = panel.context
         self._counting = Worker(self, "Counting strings")
         self._counting.failed.connect(lambda cause: self.say("No preview", cause))
         # Apart, since the first preview with a model must wait for it to parse the sentences.
@@ -37,16 +38,14 @@ class PreviewPane(OrEmpty):
     ) -> None:
         """The rules that are `tried`, given the rest of the `table`. See `Inspection.effect`."""
         self.title.setText(str(tried[0]) if len(tried) == 1 else f"{len(tried):,} rules together")
-        if len(tried) == 1:
-            wording = tried[0].in_words(table.vocabulary(self._project.tagset))
-            note = f"{wording}\n{note}".strip()
         self.notes.setText(note)
         self.notes.setVisible(bool(note))
         waits = {self.strings: "Counting strings…", self.exclusions: " ", self.parses: "Parsing…"}
         for line, text in waits.items():
             line.setText(text)
             restyle(line, "role", "muted")
-        self.tabs.show_listings(_UNKNOWN, counted=False)
+        self.tabs.show_listings(_UNKNOWN)
+        self.tabs.setMinimumHeight(_LEAST_LINES * self.fontMetrics().height())
         self.fill()
         self._parsing.stop()
         inspection, net = self._context.inspection, self._context.source
@@ -68,17 +67,19 @@ class PreviewPane(OrEmpty):
     def _show_strings(self, preview: Preview) -> None:
         before, after = map(count_text, preview.median)
         self.strings.setText(
-            f"Prunes {preview.prunes:.2f}% of a sentence's strings. "
-            f"With the other rules, the median goes from {before} strings to {after}."
+            f"It prunes {preview.prunes:.1f}% of the strings. "
+            f"A typical sentence has {after} instead of {before}."
         )
         if preview.is_on_arcs:
             self.strings.setText("A rule on arcs changes no tag and no span.")
         lost = len(preview.excluded.ids)
-        self.exclusions.setText(f"Contradicts {counted(lost, 'annotated sentence')}.")
+        sentences = counted(lost, "annotated sentence") if lost else "no annotated sentence"
+        self.exclusions.setText(f"It contradicts {sentences}.")
         restyle(self.strings, "role", "")
         restyle(self.exclusions, "role", "bad" if lost else "good")
         self.tabs.show_listings([preview.pruned, preview.excluded])
         self.tabs.setTabVisible(0, not preview.is_on_arcs)
+        self.tabs.setTabVisible(1, lost > 0)
         if preview.is_on_arcs:
             self.tabs.setCurrentIndex(1 if lost else 2)
         elif lost or self.tabs.currentWidget() is self.tabs.views[preview.excluded.title]:

@@ -24,10 +24,7 @@ from workbench.ui.widgets.controls import (
     tooltip,
 )
 
-_HINT = (
-    'As in  {0} {0}  ·  "word" ]  ·  "word" in subject  ·  [:object {0}  ·  after {0} need {1}'
-    "  ·  * -[obj]-> {0}  ·  at most one obj"
-)
+_HINT = 'Type what a parse may not hold, such as  {0} ]  or  "word" in subject.'
 _SYNTAX = """A rule can name a tag, * for any tag, a @class, a "word" and a $list of words.
 < starts a sentence, [ and ] are the main subject's edges, and [:object and ]:object a label's.
 After “in” comes pre-subject, subject, predicate, no-subject or a label.
@@ -103,8 +100,7 @@ class RuleEditor(QWidget):
     def _explain(self) -> None:
         """Say what the typed rule forbids, or what is wrong with it."""
         if not self.text.text().strip():
-            names = self._project.tagset.names
-            self._say(_HINT.format(names[0], names[min(1, len(names) - 1)]), "caption")
+            self._say(_HINT.format(self._project.tagset.names[0]), "caption")
             return
         try:
             rule = self._rule()
@@ -163,7 +159,7 @@ class LimitsEditor(QWidget):
         self._boxes = {
             "Pre-subject": self.pre_subject,
             "Subject": self.subject,
-            "Past ]": self.past,
+            "Read past ]": self.past,
         }
         parts: list[QWidget] = [label("Limits", "title")]
         for name, box in self._boxes.items():

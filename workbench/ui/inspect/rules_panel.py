@@ -41,7 +41,7 @@ class RulesPanel(InspectPanel):
         self.editor, self.limits = RuleEditor(self), LimitsEditor()
         self.files, self.preview = RuleFiles(self), PreviewPane(self)
         self.conflicts = ListingView(self.session, "Conflicts")
-        self.too_long = ListingView(self.session, "Beyond the limits")
+        self.too_long = ListingView(self.session, "Over limits")
         self.word_lists = WordListsPanel(self.session)
         self._declare_commands()
         self._lay_out()
@@ -101,15 +101,16 @@ class RulesPanel(InspectPanel):
         self._on_selected = self.edit, self.toggle, self.release, self.delete
 
     def _lay_out(self) -> None:
-        files = map(icon_button, (self.files.merge, self.files.export))
-        tools = row(*map(button, self._on_selected), self.search, *files, grow=self.search, gap=4)
+        commands = self.edit, self.toggle, self.delete, self.files.merge, self.files.export
+        buttons = button(self.release), *map(icon_button, commands)
+        tools = row(self.search, *buttons, grow=self.search, gap=4)
         listed_rules = column(self.editor, self.table, tools, self.limits, grow=self.table)
         self.side = QTabWidget()
         self.side.addTab(self.conflicts, "Conflicts")
         self.side.addTab(self.preview, "Effect")
-        self.side.addTab(self.too_long, "Beyond the limits")
-        self.side.addTab(self.word_lists, "Word lists")
-        panes = split("rules", {Card("", listed_rules): 62, Card("", column(self.side)): 38})
+        self.side.addTab(self.too_long, "Over limits")
+        self.side.addTab(self.word_lists, "Lists")
+        panes = split("rules", {Card("", listed_rules): 55, Card("", column(self.side)): 45})
         self.setLayout(column(self.notice, panes, grow=panes))
         self.focus_target = self.table
 
@@ -170,7 +171,9 @@ class RulesPanel(InspectPanel):
             self.preview.clear("No rule is selected", "Choose or type one to see what it does.")
 
     def _notes(self, rule: Rule) -> str:
-        notes = f"{rule.reason} (Origin: {rule.origin})".strip()
+        wording = str(rule.in_words(curation.vocabulary(self.project)))
+        reason = "" if rule.reason == wording else rule.reason
+        notes = " ".join(filter(None, (wording, reason, f"(Origin: {rule.origin})")))
         if (usage := self._usage.get(str(rule))) and usage.covered_by:
             notes += f"\nRedundant: {usage.covered_by} forbids all that it does."
         return notes

@@ -104,7 +104,7 @@ class TracePanel(InspectPanel):
         if (trace := self.trace) and (places := self.table.selected):
             self._listing.run(
                 lambda: trace.strings(places[0]),
-                lambda listings: self.strings.show_listings(listings, counted=False),
+                self.strings.show_listings,
             )
 
     def _open_rule(self, place: int) -> None:

@@ -26,7 +26,7 @@ from workbench.ui.widgets.cards import OrEmpty
 from workbench.ui.widgets.controls import STRETCH, choice, chosen, column, field, label, offer, row
 from workbench.ui.widgets.plot_view import PlotView
 
-_LINES_OF_MARGIN = 9
+_LINES_ROUND_AXES, _LINES_ROUND_A_DIAGRAM = 9, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,8 @@ class _FigurePane(WeightsPane):
         """A figure with more named rows than fit is scrolled, so that no names overlap."""
         rows = len(figure.y.names if figure.y else {note.y for note in figure.notes})
         line = self.fontMetrics().height()
-        self.plot.setMinimumHeight(int(line * (0.7 * rows + _LINES_OF_MARGIN)))
+        margin = _LINES_ROUND_AXES if figure.y else _LINES_ROUND_A_DIAGRAM
+        self.plot.setMinimumHeight(int(line * (0.7 * rows + margin)))
         self.plot.show_figure(figure)
         self.body.fill()
 

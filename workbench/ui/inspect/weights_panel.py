@@ -109,7 +109,7 @@ class WeightsPanel(InspectPanel):
         self.side.addTab(self.heat_map, "Heat map")
         self.side.addTab(self.comparison, "Two nets")
         panes = split(
-            "weights", {Card("", column(self.table)): 45, Card("", column(self.side)): 55}
+            "weights", {Card("", column(self.table)): 52, Card("", column(self.side)): 48}
         )
         self.body = OrEmpty(panes, "weight", self.context.train)
         tools = Card(

@@ -8,7 +8,7 @@ from workbench.ui.widgets.controls import column, label, split
 
 
 class DataView(View):
-    title, icon_name = "What is in the text?", "text-box-outline"
+    title, icon_name = "Text", "text-box-outline"
     about = (
         "Each word becomes its category, and a model must guess every category from those before."
     )
@@ -19,7 +19,7 @@ class DataView(View):
         self.overview = label(wrap=True)
         self.frequencies = self.table("Category frequencies", wide_column=1)
         self.sequences = self.table("Distinct sequences", wide_column=2)
-        tables = split("text", {table_card(self.frequencies): 4, table_card(self.sequences): 5})
+        tables = split("text", {table_card(self.frequencies): 1, table_card(self.sequences): 1})
         self.lay_out(column(self.overview, tables, grow=tables))
         data.text_changed.connect(self.invalidate)
 

@@ -15,7 +15,7 @@ _DETAILS = {
 
 
 class LearningView(View):
-    title, icon_name = "How does it learn?", "chart-bell-curve-cumulative"
+    title, icon_name = "Curves", "chart-bell-curve-cumulative"
     about = "How often each net guesses the next category, as it trains or gains hidden units."
 
     def __init__(self, runs_shown: ShownRuns) -> None:

@@ -25,6 +25,8 @@ from workbench.ui.widgets.controls import label, number, split
 class _OneRun(View):
     """A view of the selected run or, of several, the newest net."""
 
+    is_dense = True
+
     def examine(self, work: Callable[[Experiment], Any], show: Callable[[Any], object]) -> None:
         finished = [entry for entry in self.runs.shown if entry.run]
         entries = ([entry for entry in finished if _is_net(entry)] or finished)[-1:]
@@ -37,7 +39,7 @@ def _is_net(entry: RunEntry) -> bool:
 
 
 class EntropyView(_OneRun):
-    title, icon_name = "Where is it unsure?", "pulse"
+    title, icon_name = "Entropy", "pulse"
     about = "Its doubt about the next category, in bits: 0 is none, and 1 is a coin toss."
 
     def __init__(self, runs_shown: ShownRuns) -> None:
@@ -63,7 +65,7 @@ class EntropyView(_OneRun):
 
 
 class KnowledgeView(_OneRun):
-    title, icon_name = "What has it learned?", "file-tree-outline"
+    title, icon_name = "Knowledge", "file-tree-outline"
     about = "The sequences that it predicts, and the contexts that it treats alike."
 
     def __init__(self, runs_shown: ShownRuns) -> None:
@@ -92,8 +94,9 @@ def _tree_or_cause(experiment: Experiment, depth: int) -> Figure:
 
 
 class ScoresView(View):
-    title, icon_name = "Which is best?", "scale-balance"
+    title, icon_name = "Scores", "scale-balance"
     about = "A model that scores far better in training than in the tests has learned by heart."
+    is_dense = True
 
     def __init__(self, runs_shown: ShownRuns, report: QAction) -> None:
         super().__init__(runs_shown)

@@ -11,7 +11,7 @@ _LONGEST = 500  # characters
 
 
 class ProbeView(View):
-    title, icon_name = "What comes next?", "keyboard-outline"
+    title, icon_name = "Try a sentence", "keyboard-outline"
     about = "What each model expects after words of your own, beside what n-grams expect."
 
     def __init__(self, runs_shown: ShownRuns, data: DataForm) -> None:
@@ -23,7 +23,7 @@ class ProbeView(View):
         self.start.setMaxLength(_LONGEST)
         self.reading = label(role="muted", wrap=True)
         self.bars, self.guesses = self.plot(), self.table("The next category")
-        panes = split("probe", {Card("", self.bars): 5, table_card(self.guesses): 4})
+        panes = split("probe", {Card("", self.bars): 1, table_card(self.guesses): 1})
         self.analyst.failed.connect(self._clear)
         self.lay_out(column(self.start, self.reading, panes, grow=panes, gap=4))
         self.body.fill()

@@ -44,11 +44,12 @@ class ShownRuns:
 
 
 class View(RunsPanel):
-    """A tab. Its `title` is the question that it answers, and `about` says how."""
+    """A tab. `about` says what it shows."""
 
     title: ClassVar[str]
     about: ClassVar[str]
     icon_name: ClassVar[str]
+    is_dense: ClassVar[bool] = False  # whether large text leaves no room beside it
 
     def __init__(self, runs_shown: ShownRuns) -> None:
         super().__init__(runs_shown.runs)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QScrollArea, QTabWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QTabWidget
 
 from workbench.features.predict.experiment import split as split_text
 from workbench.features.predict.lab import PredictionLab, run_settings
@@ -17,12 +17,25 @@ from workbench.ui.predict.experiment_form import ExperimentForm
 from workbench.ui.predict.learning_view import LearningView
 from workbench.ui.predict.model_views import EntropyView, KnowledgeView, ScoresView
 from workbench.ui.predict.probe_view import ProbeView
-from workbench.ui.predict.views import ShownRuns
+from workbench.ui.predict.views import ShownRuns, View
 from workbench.ui.runs.queue import RunEntry, RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
+from workbench.ui.runs.views import room_beside_results
 from workbench.ui.session import Session
-from workbench.ui.widgets.controls import action, boxed, button, column, row, split, tooltip
+from workbench.ui.theme import theme
+from workbench.ui.widgets.controls import (
+    action,
+    boxed,
+    button,
+    column,
+    row,
+    scrolled,
+    split,
+    tooltip,
+)
+
+_FORM_PADDING, _FORM_TEXT = 115, 195  # pixels of width, at normal text size
 
 
 class PredictWorkspace(Workspace):
@@ -38,24 +51,33 @@ class PredictWorkspace(Workspace):
         self._writer = ReportWriter(self)
         self.tabs = QTabWidget()
         self._add_views()
-        forms = QScrollArea(widgetResizable=True)
-        forms.setWidget(cards := boxed(column(self.data, self.form, grow=self.form)))
-        scrollbar_width = forms.verticalScrollBar().sizeHint().width()
-        forms.setMinimumWidth(cards.minimumSizeHint().width() + scrollbar_width)
+        self._forms = forms = scrolled(boxed(column(self.data, self.form, grow=self.form)))
         results = self.runs.below(self.tabs, "predict results")
         buttons = row(button(self.run, primary=True), button(self.run_all))
-        side = boxed(column(forms, self.form.notice, buttons, grow=forms))
-        panes = split("predict", {side: 24, results: 76})
+        self._side = boxed(column(forms, self.form.notice, buttons, grow=forms))
+        panes = split("predict", {self._side: 24, results: 76})
         self.setLayout(column(self.notice, panes, grow=panes))
         self.focus_target = self.form.learner
         self.queue.ended.connect(self._note_end)
         self.tabs.currentChanged.connect(self._focus_probe)
+        self.tabs.currentChanged.connect(self._arrange)
+        theme().changed.connect(self._arrange)
         self.runs.opened.connect(self.text.open)
 
     def commands(self) -> Sequence[QAction | None]:
         running = self.run, self.run_all, self.probe
         data = self.data.open_file, self.data.correct
         return [*running, None, *data, None, *self.runs.commands(), self.report]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        view = self.tabs.currentWidget()
+        form_fits, runs_fit = room_beside_results(self, isinstance(view, View) and view.is_dense)
+        self._side.setVisible(form_fits)
+        self._forms.setMinimumWidth(round(_FORM_PADDING + _FORM_TEXT * theme().zoom))
+        self.runs.setVisible(runs_fit)
 
     def _declare_commands(self) -> None:
         self.run = action(self, "Run", lambda: self._submit(None), "F5", "play")

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from workbench.core.files import atomic_write
 from workbench.core.steps import Epoch
+from workbench.core.wording import listed
 from workbench.reporting.figures import Cell, Column, Table
 from workbench.reporting.run_result import shades
 from workbench.reporting.summary import SENTENCES, TEST, score
@@ -33,6 +34,7 @@ from workbench.ui.widgets.table_view import Badge, TableView
 SHOWN_UNASKED = 8
 """With no run selected, the newest so many are shown."""
 
+_STATE = Column("State", about="For a finished run: what has changed in the project since it ran.")
 _STATE_COLUMN = 1
 _MOST_OF_THE_HEIGHT = 0.47
 _ICONS = {
@@ -180,7 +182,7 @@ class RunList(Panel):
         known = lab.columns(runs)
         cells: dict[Column, list[Cell]] = {
             Column("Run"): [run.name for run in runs],
-            Column("State"): list(map(self._state, entries)),
+            _STATE: list(map(self._state, entries)),
         }
         if len({run.test for run in runs}) > 1:
             cells[TEST] = [run.test for run in runs]
@@ -195,9 +197,9 @@ class RunList(Panel):
         if entry.run:
             read = self.queue.lab.depends_on(entry.settings)
             changed = [part for part in self._stamp.changed_since(entry.run.stamp) if part in read]
-            parts = ["In use" if entry.run.id == self._parsing else RunState.DONE]
-            parts += [f"{' and '.join(changed)} changed since"] if changed else []
-            return "  ·  ".join(parts)
+            parts = ["In use"] if entry.run.id == self._parsing else []
+            parts += [f"{listed(changed).capitalize()} changed"] if changed else []
+            return "  ·  ".join(parts) or RunState.DONE
         if entry in self.queue.unstored:
             return "Not stored"
         return f"Failed: {entry.error}" if entry.error else entry.state

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.evaluation.word_scores import LAS
 from workbench.reporting.curves import curves_figure, recorded
@@ -12,6 +12,7 @@ from workbench.reporting.run_result import RunResult, shortened
 from workbench.reporting.summary import summary_table
 from workbench.ui.panel import Panel
 from workbench.ui.runs.run_list import RunList
+from workbench.ui.theme import theme
 from workbench.ui.widgets.cards import Card, OrEmpty
 from workbench.ui.widgets.controls import (
     button,
@@ -24,6 +25,18 @@ from workbench.ui.widgets.controls import (
 )
 from workbench.ui.widgets.plot_view import PlotView
 from workbench.ui.widgets.table_view import TableView
+
+_ROOM_FOR_FORM, _ROOM_FOR_RUNS = 960, 480  # pixels of width and of height, at normal text size
+
+
+def room_beside_results(workspace: QWidget, are_dense: bool) -> tuple[bool, bool]:
+    """Whether there is room for the form, and for the list of runs.
+
+    With large text, results that are dense take the room of both. An open drawer takes the list's.
+    """
+    zoom = theme().zoom if are_dense else 0
+    form_fits = workspace.width() >= _ROOM_FOR_FORM * zoom
+    return form_fits, workspace.height() >= _ROOM_FOR_RUNS * max(zoom, 1)
 
 
 class RunsPanel(Panel):
@@ -55,22 +68,18 @@ class RunsPanel(Panel):
 class CurvesPanel(RunsPanel):
     """Live curves of one measure. `remedies` are offered while there are none."""
 
-    def __init__(self, runs: RunList, *remedies: QAction, log_x: bool = False) -> None:
+    def __init__(self, runs: RunList, *remedies: QAction) -> None:
         super().__init__(runs)
         self.measure = choice("Measure", {})
         self.training = QCheckBox("Training scores too")
         self.training.setToolTip("Also show the scores on the training data, as dashed lines")
-        self.log_x = QCheckBox("Log scale")
-        self.log_x.setChecked(log_x)
-        self.log_x.setToolTip("Put the epochs on a log axis")
         self._drawn: dict[object, int] = {}  # the epochs of each run
-        self.plot = PlotView(self.training, self.log_x, self.measure)
+        self.plot = PlotView(self.training, self.measure)
         self._body = OrEmpty(self.plot, "chart-bell-curve-cumulative", *remedies)
         self.setLayout(column(self.notice, Card("", self._body)))
         self.queue.progressed.connect(self._note_progress)
         self.measure.currentIndexChanged.connect(self.invalidate)
         self.training.toggled.connect(self.invalidate)
-        self.log_x.toggled.connect(self.invalidate)
 
     def refresh(self) -> None:
         results = shortened(self.comparable(finished=False))
@@ -85,11 +94,10 @@ class CurvesPanel(RunsPanel):
                     choose(self.measure, curve)
         if options:
             stage, measure = chosen(self.measure)
-            label, log_x = self.measure.currentText(), self.log_x.isChecked()
-            training = self.training.isChecked()
+            label, training = self.measure.currentText(), self.training.isChecked()
             if len({run.test for run in results}) > 1:
                 results = [replace(run, name=f"{run.name} (test {run.test})") for run in results]
-            figure = curves_figure(results, measure, label, stage, log_x, training)
+            figure = curves_figure(results, measure, label, stage, training)
             caption = f"{figure.caption} {self.left_out(finished=False)}".strip()
             self.plot.show_figure(replace(figure, caption=caption))
             self._body.fill()

@@ -32,7 +32,7 @@ class MoreDataPanel(RunsPanel):
         again = button(self.measure, "Measure again")
         tools = row(again, icon_button(self.table.export_action), grow=again)
         side = boxed(column(tools, self.table, grow=self.table))
-        content = split("train more data", {self.plot: 55, side: 45})
+        content = split("train more data", {self.plot: 50, side: 50})
         self._body = OrEmpty(content, "chart-line", self.measure)
         body = column(Meter(self._measuring), self._body, grow=self._body)
         self.setLayout(column(self.notice, Card("", body)))

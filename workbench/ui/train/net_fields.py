@@ -18,7 +18,7 @@ class NetFields(QWidget):
         self.threshold.setSuffix("% learned")
         self.given_tags = QCheckBox()
         self.hidden, self.epochs = number("", 1, 1, 256), number("", 0, 0, 100_000)
-        self.epochs.setSpecialValueText("The net's own limit")
+        self.epochs.setSpecialValueText("Automatic")
         self.seed, self.repeats = number("", 0, 0, 999_999), number("", 1, 1, MAX_SEEDS)
         for field in self.epochs, self.threshold:
             field.setMinimumWidth(110)
@@ -31,7 +31,7 @@ class NetFields(QWidget):
                 "Stops at": self.threshold,
                 "Epochs": self.epochs,
                 "Repeats": self.repeats,
-                "Random seed": self.seed,
+                "Seed": self.seed,
             }
         )
         self.setLayout(self._form)

@@ -118,7 +118,7 @@ class PlanForm(Panel):
         theme().changed.connect(self._fit_width)
 
     def _fit_width(self) -> None:
-        self.setMinimumWidth(round(100 + 160 * theme().zoom))
+        self.setMinimumWidth(round(50 + 210 * theme().zoom))
 
     def _adapt(self) -> None:
         self._show_what_applies()

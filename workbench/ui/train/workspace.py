@@ -15,7 +15,7 @@ from workbench.ui.panel import Workspace
 from workbench.ui.runs.queue import RunQueue
 from workbench.ui.runs.report_writer import ReportWriter
 from workbench.ui.runs.run_list import RunList
-from workbench.ui.runs.views import CurvesPanel, SummaryPanel
+from workbench.ui.runs.views import CurvesPanel, SummaryPanel, room_beside_results
 from workbench.ui.session import Session
 from workbench.ui.theme import theme
 from workbench.ui.train.answers import StoredAnswers
@@ -24,8 +24,6 @@ from workbench.ui.train.more_data import MoreDataPanel
 from workbench.ui.train.paper import PaperPanel
 from workbench.ui.train.plan_form import PlanForm
 from workbench.ui.widgets.controls import action, column, confirmed, split
-
-_ROOM_FOR_RUNS, _ROOM_FOR_FORM = 480, 960  # pixels of height and of width, at normal text size
 
 
 class TrainWorkspace(Workspace):
@@ -39,7 +37,7 @@ class TrainWorkspace(Workspace):
         self.runs = RunList(self.queue, [self.inspect, self.adopt])
         self.runs.add_commands(self.reuse)
         self.answers = StoredAnswers(self.runs)
-        self.curves = CurvesPanel(self.runs, self.train, self.train_all, log_x=True)
+        self.curves = CurvesPanel(self.runs, self.train, self.train_all)
         self.summary = SummaryPanel(self.runs, self.report)
         self.comparison = ComparisonPanel(self.runs, self.answers)
         self.more_data = MoreDataPanel(self.runs)
@@ -89,16 +87,12 @@ class TrainWorkspace(Workspace):
         self.setLayout(column(self.notice, panes, grow=panes))
 
     def _arrange(self) -> None:
-        """The paper's analyses have their own settings and runs.
-
-        With an open drawer or large text, the results take the room of the runs and the form.
-        """
+        """The paper's analyses have their own settings and runs."""
         page = self.tabs.currentWidget()
-        zoom = theme().zoom if page in (self.comparison, self.summary) else 0
+        form_fits, runs_fit = room_beside_results(self, page in (self.comparison, self.summary))
         self._side.setCurrentIndex(page is self.paper)
-        self._side.setVisible(self.width() >= _ROOM_FOR_FORM * zoom)
-        high = self.height() >= _ROOM_FOR_RUNS * max(zoom, 1)
-        self.runs.setVisible(high and page is not self.paper)
+        self._side.setVisible(form_fits)
+        self.runs.setVisible(runs_fit and page is not self.paper)
 
     def _submit(self, every_net: bool) -> None:
         with self.form.notice.catching():

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from enum import StrEnum
+from itertools import compress
 from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
@@ -22,7 +23,7 @@ from workbench.reporting.figures import Cell, Column, Table
 MOST_RECOMMENDED = 60
 
 _VERBS_FIRST = "starts with", "ends with", "is just", "comes right after", "is followed by"
-_EXAMPLE = Column("A wrong parse that it forbids", about="The brackets enclose the wrong span.")
+_EXAMPLE = Column("It forbids", about="A wrong parse. The brackets enclose the wrong span.")
 _ADVICE = Column("Advice", about="From the annotated sentences and, for English, a treebank.")
 
 
@@ -59,7 +60,7 @@ class Candidate:
         if self.english is None:
             where = "checked trees" if isinstance(self.rule, ArcRule) else "correct strings"
             return f"Chance would put it in the {where} {self.expected:,.1f} times."
-        return f"It occurs in {self.english:,} of the 12,544 sentences of an English treebank."
+        return f"An English treebank has it in {self.english:,} of 12,544 sentences."
 
     def accepted(self, origin: str) -> Rule:
         return replace(self.rule, reason=str(self.wording), origin=origin)
@@ -143,7 +144,10 @@ def matching(candidates: Sequence[Candidate], text: str, vocabulary: Vocabulary)
 
 
 def reading_table(
-    candidates: Sequence[Candidate], effects: Mapping[str, Effect], with_advice: bool
+    candidates: Sequence[Candidate],
+    effects: Mapping[str, Effect],
+    with_advice: bool,
+    with_examples: bool,
 ) -> Table:
     """The candidates in words. A row's key is its candidate, and `effects` may lack any."""
     topics = {each.wording.topic if each.wording.verb else "" for each in candidates}
@@ -167,10 +171,11 @@ def reading_table(
     ]
     if candidates and isinstance(candidates[0].rule, ArcRule):
         # A rule on arcs prunes no string, so the count of its conflicts takes that place.
-        columns[1:4] = Column("… does this"), Column("A rival arc that it forbids"), CONFLICTS
+        columns[1:4] = Column("… does this"), replace(_EXAMPLE, about="A wrong arc."), CONFLICTS
         rows = [(*row[:3], c.excludes, *row[4:]) for c, row in zip(candidates, rows, strict=True)]
-    end = None if with_advice else -1
-    return Table("Candidates", columns[:end], [row[:end] for row in rows], keys=candidates)
+    kept = True, True, with_examples, True, True, with_advice
+    cells = [list(compress(row, kept)) for row in rows]
+    return Table("Candidates", list(compress(columns, kept)), cells, keys=candidates)
 
 
 def evidence_table(candidates: Sequence[Candidate], effects: Mapping[str, Effect]) -> Table:

@@ -37,4 +37,4 @@ def beyond_limits(corpus: CorpusStrings, limits: Limits) -> Listing:
         return [Example.of(words, gold, causes[place].capitalize())]
 
     note = "The paper's nets cannot parse these." if causes else "Every subject is within them."
-    return Listing.of("Beyond the limits", corpus.sentences, list(causes), row, note)
+    return Listing.of("Over limits", corpus.sentences, list(causes), row, note)

@@ -89,7 +89,9 @@ class Effect:
             return f"Already obeyed by {self.basis}."
         may_flatter = self.gain > 0 and not self.source_known
         caveat = " If any of them prompted the rule, that flatters it." if may_flatter else ""
-        return f"With {self.basis}, it {self}.{caveat}"
+        mended = counted(len(self.mended), "parse") if self.mended else "no parse"
+        broken = f"{len(self.broken):,}" if self.broken else "none"
+        return f"With {self.basis}, it mends {mended} and breaks {broken}.{caveat}"
 
     def to_dict(self) -> dict[str, int]:
         counts = {"unseen": self.sentences, "mends": len(self.mended), "breaks": len(self.broken)}

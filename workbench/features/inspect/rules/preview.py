@@ -73,7 +73,5 @@ class Preview:
             example = next(itertools.chain(examples, moved), Example(sentence.words, ()))
             return [replace(example, caption=f"{lost} of {total} strings pruned")]
 
-        note = "One pruned string of each sentence that loses some."
-        if not places:
-            note = "No string is pruned that the other rules and the limits allow."
+        note = "" if places else "No string is pruned that the other rules and the limits allow."
         return Listing.of("Pruned", corpus.sentences, places, row, note)

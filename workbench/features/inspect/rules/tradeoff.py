@@ -90,7 +90,6 @@ def tradeoff(
             for stop, x, y in zip(stops, unseen, medians, strict=True)
             if stop in _LABELLED
         ],
-        caption="More rules leave a net fewer strings to choose among, and forbid more correct "
-        "ones. A number counts the rules adopted, in order of rank. Click a point to list them, "
-        "also past the recommended ones.",
+        caption="More rules leave fewer strings, and forbid more correct ones. "
+        "The numbers count rules. Click a point to select them.",
     )

@@ -72,11 +72,7 @@ def link_overview(weights: Weights, selected: str = "") -> Figure:
             heights[name] = (height := height - 1)
         height -= 1.7
     series, notes = _links(weights, heights, ("yes", "no"))
-    caption = (
-        "Hodyne links a tuple to “yes” when it meets it in a correct string, and to “no” when it "
-        "meets it in a wrong one. A tuple that is linked to “no” alone can be prohibited: "
-        "select it and press P."
-    )
+    caption = "Correct strings link their tuples to “yes”, and wrong strings theirs to “no”."
     return Figure("Hodyne's links", None, None, series, notes=notes + headings, caption=caption)
 
 

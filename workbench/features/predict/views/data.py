@@ -13,12 +13,7 @@ from workbench.reporting.figures import Column, Table
 
 def overview(text: Text) -> str:
     words, count = sum(len(line.words) for line in text.lines), len(text.lines)
-    distinct = len({line.categories for line in text.lines})
-    return (
-        f"{counted(count)} of {words / count:.1f} words: "
-        f"{words + count:,} categories in {counted(distinct, 'distinct sequence')}. "
-        f"{text.omissions}"
-    ).strip()
+    return f"{counted(count)}, of {words / count:.1f} words on average. {text.omissions}".strip()
 
 
 def frequencies(text: Text) -> Table:
@@ -30,7 +25,7 @@ def frequencies(text: Text) -> Table:
         for name, count in zip(scheme.names, counts, strict=True)
     ]
     keys = [locator.passages(name, targets == place) for place, name in enumerate(scheme.names)]
-    columns = [Column("Category"), Column("Covers"), Column("Count", 0), Column("%", 1)]
+    columns = [Column("Name"), Column("Covers"), Column("Count", 0), Column("%", 1)]
     return Table("Category frequencies", columns, rows, keys=keys)
 
 

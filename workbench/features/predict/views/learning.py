@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.steps import Epoch
+from workbench.core.wording import listed
 from workbench.models.sequence.curves import (
     BASELINE,
     ENTROPY,
@@ -54,7 +55,7 @@ def share_predicted(runs: Sequence[RunResult], lead: RunResult) -> Figure:
     firsts = phases(lead.epochs) if stage == EPOCHS else {}
     groups = itertools.groupby(firsts, firsts.__getitem__)
     notes = [Note(" ".join(names), epoch) for epoch, names in groups]
-    marks = f" Dotted: “{lead.name}” first predicts a category." if notes else ""
+    marks = f" Dotted: when “{lead.name}” first gets a category right." if notes else ""
     if stage == UNITS:
         marks = " A size that is chosen by its test score has that score inflated."
     caption = f"Solid: test. Dashed: training.{marks}"
@@ -63,13 +64,10 @@ def share_predicted(runs: Sequence[RunResult], lead: RunResult) -> Figure:
 
 
 def errors(run: RunResult) -> Figure:
-    series = [_curve(run, TARGET_ERROR, "targets", "text")]
+    series = [_curve(run, TARGET_ERROR, "answers", "text")]
     series += [_curve(run, name, f"{n}-gram", n - 2) for n, name in NGRAM_ERRORS.items()]
-    lowest = ", ".join(f"{s.name} {s.x[int(np.argmin(s.y))]:,}" for s in series[1:])
-    caption = (
-        f"“{run.name}” against the targets and n-gram probabilities. "
-        f"Lowest at {stage_of(run)}: {lowest}."
-    )
+    nearest = [f"the {s.name} at {s.x[int(np.argmin(s.y))]:,}" for s in series[1:]]
+    caption = f"By {stage_of(run)}, “{run.name}” is nearest to {listed(nearest)}."
     return Figure("Error", _axis(run), Axis("rms error"), series, caption=caption)
 
 

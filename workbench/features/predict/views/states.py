@@ -14,7 +14,10 @@ MOST_LEAVES = 20
 
 
 def dendrogram(experiment: Experiment, depth: int = 2) -> Figure:
-    """A leaf is the mean state after a context: the last `depth` categories that were read."""
+    """A leaf is the mean state after a context: the last `depth` categories that were read.
+
+    The leaves are joined by average linkage.
+    """
     from scipy.cluster import hierarchy  # too slow to import on the GUI thread
 
     net, locator = experiment.model, Locator(experiment.text)
@@ -43,7 +46,7 @@ def dendrogram(experiment: Experiment, depth: int = 2) -> Figure:
     )
     series = [tips, Series("", x, (y - 5) / 10, "segments", colour)]
     caption = (
-        f"The mean state after each of the {len(names)} commonest of {len(counts):,} contexts, "
-        "joined by average linkage. The net treats contexts that join early alike."
+        f"The {len(names)} commonest of {len(counts):,} contexts. The further left two of them "
+        "join, the more alike the net treats them."
     )
     return Figure("Hidden states", Axis("distance"), Axis(names=leaves), series, caption=caption)
