@@ -17,6 +17,24 @@ SPACINGS = {
 }
 
 
+def lzw(data):
+    """The text letter by letter, and then ever longer runs of the spaces after it."""
+    text = data.rstrip(b" ")
+    codes, spaces, run = [*text, 32], len(data) - len(text) - 1, 1
+    while spaces > 0:
+        run += 257 + len(codes) < 4000
+        codes.append(min(257 + len(codes), 3999) if run > 1 else 32)
+        spaces -= run
+    widths = (min(12, (258 + place).bit_length()) for place in range(len(codes) + 1))
+    bits = "".join(f"{code:0{width}b}" for code, width in zip([*codes, 257], widths, strict=True))
+    return bytes(int(bits[at : at + 8].ljust(8, "0"), 2) for at in range(0, len(bits), 8))
+
+
+def run_lengths(data):
+    text = data.rstrip(b" ")
+    return bytes([len(text) - 1]) + text + b"\x81 " * ((len(data) - len(text)) // 128) + b"\x80"
+
+
 def body(page, spacing="single", first=None, last=None):
     texts = [f"The {'abcdefgh'[page]} pump leaks at joint {'klmnopqrst'[n]}." for n in range(10)]
     texts[0], texts[-1] = first or texts[0], last or texts[-1]
@@ -74,6 +92,9 @@ def test_headings_footnotes_and_dates_stay(count, height, size, text):
         ("/FlateDecode", zlib.compress),
         ("/FlateDecode/FlateDecode", lambda data: zlib.compress(zlib.compress(data))),
         ("/ASCII85Decode/FlateDecode", lambda data: base64.a85encode(zlib.compress(data)) + b"~>"),
+        ("/ASCIIHexDecode/FlateDecode", lambda data: zlib.compress(data).hex().encode() + b">"),
+        ("/LZWDecode", lzw),
+        ("/FlateDecode/RunLengthDecode", lambda data: zlib.compress(run_lengths(data))),
     ],
 )
 def test_a_stream_over_the_limit_is_refused(saved, filters, pack):
@@ -81,7 +102,7 @@ def test_a_stream_over_the_limit_is_refused(saved, filters, pack):
         page = [(700, 11, "Oil drips.")]
         return files.pdf(page, filters=filters, pack=lambda text: pack(text.encode() + padding))
 
-    assert saved("a.pdf", pdf(b" ")).texts == ["Oil drips."]
+    assert saved("a.pdf", pdf(b" " * 2**20)).texts == ["Oil drips."]
     with pytest.raises(WorkbenchError, match=r"a\.pdf: unpacked, .* over the limit of 32 MB$"):
         saved("a.pdf", pdf(b" " * MAX_PDF_STREAM_BYTES))
 

@@ -1,19 +1,16 @@
 """The text of a PDF, less its running heads and page numbers. A problem's line is its page."""
 
-import base64
 import contextlib
 import itertools
 import math
 import re
 import statistics
 import threading
-import zlib
 from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
-from workbench.formats.archives import Allowance
 from workbench.formats.context import Context
 from workbench.formats.documents.page_margins import (
     SMALLER,
@@ -21,15 +18,10 @@ from workbench.formats.documents.page_margins import (
     body_size,
     without_margins,
 )
-from workbench.formats.inputs import SENTENCES, Input
+from workbench.formats.documents.pdf_streams import check_streams
+from workbench.formats.inputs import SENTENCES
 from workbench.formats.interface import Format
-from workbench.formats.limits import (
-    MAX_DOCUMENT_BYTES,
-    MAX_PAGES,
-    MAX_PDF_STREAM_BYTES,
-    check_limit,
-    check_size,
-)
+from workbench.formats.limits import MAX_DOCUMENT_BYTES, MAX_PAGES, check_limit, check_size
 from workbench.formats.records import NumberedLine
 from workbench.formats.text_layout import is_item, joined
 
@@ -39,9 +31,6 @@ _CHARACTERS = {0xFFFE: "-", 2: "-"} | str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
 _SHORT, _GAP = 0.7, 1.35
-_STREAM = re.compile(rb"(?<!end)stream[ \t]*(?:\r\n?|\n)")
-_FILTER = re.compile(rb"/(FlateDecode|Fl|ASCII85Decode|A85)\b")
-_UNREAD_STREAM = re.compile(rb"/Subtype\s*/Image\b|/Type\s*/EmbeddedFile\b")
 
 
 def is_file(start: bytes, members: Sequence[str]) -> bool:
@@ -49,7 +38,8 @@ def is_file(start: bytes, members: Sequence[str]) -> bool:
 
 
 def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
-    _check_streams(file, context.file)
+    check_streams(file.read(), context.file)
+    file.seek(0)
     pages = _pages(file, context)
     if not any(pages):
         raise WorkbenchError(
@@ -62,27 +52,6 @@ def read_file(file: IO[bytes], context: Context) -> Iterator[Sentence]:
     for part in ([e for e in lines if e.size >= small], [e for e in lines if e.size < small]):
         for page, text in _paragraphs(part, context.choices.lines == SENTENCES):
             yield from context.paragraph(page, text)
-
-
-def _check_streams(file: IO[bytes], name: str) -> None:
-    """PDFium unpacks a stream whole, and ends the process if the memory does not suffice."""
-    data = file.read()
-    file.seek(0)
-    allowance = Allowance.of(Input(name), len(data))
-    for stream in _STREAM.finditer(data):
-        entries = data[max(0, stream.start() - 10_000) : stream.start()].rpartition(b"obj")[2]
-        if _UNREAD_STREAM.search(entries) or not (filters := _FILTER.findall(entries)):
-            continue
-        end = data.find(b"endstream", stream.end())
-        content = data[stream.end() : end if end > 0 else None]
-        with contextlib.suppress(zlib.error, ValueError):  # PDFium reports what is damaged.
-            for each in filters:
-                if each.startswith(b"A"):
-                    content = base64.a85decode(content.partition(b"~")[0])
-                else:
-                    content = zlib.decompressobj().decompress(content, MAX_PDF_STREAM_BYTES + 1)
-                    check_size(name, "unpacked, a part of it", len(content), MAX_PDF_STREAM_BYTES)
-        allowance.spend(len(content))
 
 
 def _pages(file: IO[bytes], context: Context) -> list[list[PrintedLine]]:
