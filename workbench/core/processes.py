@@ -1,14 +1,17 @@
 """Batches of work on every core, in processes, since most of such work holds the GIL."""
 
+import contextlib
 import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import resource_tracker
 from multiprocessing.context import BaseContext
 from typing import Any, TypeVar
 
@@ -50,6 +53,24 @@ def in_processes(
                 yield from _in_pool(work, batches, min(jobs, MOST_JOBS), context)
 
 
+@contextlib.contextmanager
+def starting_workers(context: BaseContext) -> Iterator[None]:
+    """A process that is started in the block is deaf to Ctrl+C from its first moment.
+
+    A terminal sends that to every process, and one that is still importing would print a traceback.
+    """
+    if sys.platform == "win32":  # It has no mask of signals for a process to inherit.
+        yield
+        return
+    if context.get_start_method() == "spawn":  # Starting this would lift the mask.
+        resource_tracker.ensure_running()
+    former = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, former)
+
+
 def end_with_parent() -> None:
     """Make this worker process ignore Ctrl+C, and end when its parent does, even by a kill."""
 
@@ -84,7 +105,8 @@ def _in_pool(
     try:
         try:
             for batch in batches:
-                pending.append(pool.submit(_do, batch))
+                with starting_workers(context):
+                    pending.append(pool.submit(_do, batch))
                 if len(pending) > _BATCHES_A_WORKER * jobs:
                     yield pending.popleft().result()
         except WorkbenchError:  # What was read before the fault is still given.

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from workbench.core import compiling
-from workbench.core.processes import end_with_parent, usable_cores
+from workbench.core.processes import end_with_parent, starting_workers, usable_cores
 from workbench.core.steps import finish
 
 Rehearsals: TypeAlias = Sequence[Callable[[], None]]
@@ -43,7 +43,8 @@ def _start_helpers(step: int) -> None:
         for helper in range(helpers):
             own = [rehearsal for share in _shares[helper::helpers] for rehearsal in share]
             context = multiprocessing.get_context("spawn")
-            context.Process(target=_help, args=(own,), daemon=True).start()
+            with starting_workers(context):
+                context.Process(target=_help, args=(own,), daemon=True).start()
 
 
 def _help(rehearsals: Rehearsals) -> None:
