@@ -161,6 +161,8 @@ def test_a_reason_marks_its_words_and_the_weights_are_one_click_further(parse, q
     place = why.reasons.visualItemRect(why.reasons.item(1)).center()
     qtbot.mouseClick(why.reasons.viewport(), Qt.MouseButton.LeftButton, pos=place)
     assert view.shown.lit == set(reasons[1].words)
+    why.show_reasons(parse.explainer.explained)  # The selection goes with the former reasons.
+    assert not why.reasons.selectedItems()
     why.turn_button.click()
     assert why.weights.isVisible()
 

@@ -106,8 +106,8 @@ class Why(Card):
 
     def _forget(self) -> None:
         self._weigher.stop()
+        self.reasons.clear()  # It announces that the selection has gone, which `words` answers.
         self._explained = self._awaited = None
-        self.reasons.clear()
         self.verdict.clear()
 
     def show_reasons(self, explained: Explained) -> None:
