@@ -179,3 +179,15 @@ def test_undo_passes_over_a_run_that_ended_meanwhile(project):
     run = project.runs.add("parser", "One", stamp, {}, {"file": b"1"})
     project.history.undo()
     assert (project.runs.file(run, "file"), project.stamp) == (b"1", stamp)
+
+
+def test_a_setting_is_redone_although_the_program_has_set_it_meanwhile(project):
+    with project.history.edit("Choose"):
+        project.values.put("choice", "the user's")
+    project.history.undo()
+    with project.history.edit("Choose", undoable=False):
+        project.values.put("choice", "the program's")
+    project.history.redo()
+    assert project.values.get("choice") == "the user's"
+    project.history.undo()
+    assert project.values.get("choice") == "the program's"

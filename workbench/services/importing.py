@@ -35,11 +35,12 @@ from workbench.services.import_report import (
     Report,
 )
 from workbench.services.language import project_language
-from workbench.store.appending import PackedSentence
+from workbench.store.appending import NewSentences, PackedSentence
 from workbench.store.changes import Topic
 from workbench.store.imported_parses import ImportedParses
 from workbench.store.project import Project
 from workbench.store.schema import OWN
+from workbench.store.sentences import CORPUS
 
 _LONGEST_NAME = 60
 
@@ -119,22 +120,35 @@ class Import:
         with (
             closing(read_inputs(self._inputs, self._project.tagset, self._jobs)) as inputs,
             ImportedParses.gathering(self._project) as parses,
+            self._project.sentences.gathering() as new,
         ):
             read = (
                 each for source, events in inputs for each in self._read(source, events, documents)
             )
-            new = _new_sentences(read, duplicates.groups, parses)
-            self.added = yield from self._project.sentences.add_packed(
-                new, "Import", documents.source_paths
-            )
-            parses.store(self.added)
-        if documents.gained_fields:
-            self._project.documents.update(documents.gained_fields, "Import folders")
-        if self.report.to_complete(duplicates):
-            self._complete()
+            yield from new.gather(_new_sentences(read, duplicates.groups, parses))
+            self.added = self._store(new, parses, documents, duplicates)
         if not self.report.counts[ALL]:
             self.report.note(require_empty_treebank(self._inputs, self.report.problems))
         return self.report
+
+    def _store(
+        self,
+        new: NewSentences,
+        parses: ImportedParses,
+        documents: DocumentMatcher,
+        duplicates: Duplicates,
+    ) -> range:
+        """One transaction, so that a kill cannot leave the sentences without their parses."""
+        project, completes = self._project, bool(self.report.to_complete(duplicates))
+        undoable = bool(new.count or documents.gained_fields or completes)
+        topics, bulky = CORPUS if undoable else (), new.are_many or completes
+        with project.history.edit("Import", *topics, Topic.PARSES, bulky=bulky, undoable=undoable):
+            added = project.sentences.append(new, "Import", documents.source_paths)
+            parses.store(added)
+            project.documents.update(documents.gained_fields, "Import")
+            if completes:
+                self._complete()
+        return added
 
     def _index_project(self) -> Steps[DocumentMatcher]:
         """Learns which sentences the project has, and how its checked ones are split."""
@@ -247,16 +261,15 @@ class Import:
         return ""
 
     def _complete(self) -> None:
-        sentences, topics = self._project.sentences, (Topic.ANNOTATIONS, Topic.LABELS)
-        with self._project.history.edit("Import spans", *topics, bulky=True):
-            completed = [
-                (each.id, combined(own, self._completions[each.id]))
-                for each in sentences.each(list(self._completions))
-                if each.id
-                and (own := each.annotation)
-                and not contradict(own, self._completions[each.id])
-            ]
-            sentences.store_annotations(OWN, completed)
+        sentences = self._project.sentences
+        completed = [
+            (each.id, combined(own, self._completions[each.id]))
+            for each in sentences.each(list(self._completions))
+            if each.id
+            and (own := each.annotation)
+            and not contradict(own, self._completions[each.id])
+        ]
+        sentences.store_annotations(OWN, completed)
 
 
 def parser_name(typed: str) -> str:

@@ -2,9 +2,11 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from workbench.core.batches import batched
+from workbench.core.steps import Progress, Steps
 from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Metadata, Sentence, Source
 from workbench.store import rows
@@ -12,6 +14,7 @@ from workbench.store.checksums import checksum_of, content_columns
 from workbench.store.database import Staging
 
 COLUMNS = f"annotated, {rows.SENTENCE_COLUMNS}, format, lines, {rows.ANNOTATION_COLUMNS}"
+_BATCH = 500
 _NO_SOURCE, _NO_ANNOTATION = (None, None), rows.pack_annotation(None)
 
 
@@ -81,7 +84,20 @@ class NewSentences:
         self.documents: dict[str, Metadata] = {}
         self.annotated = 0  # Each row has the count so far, which numbers its annotation.
 
-    def add(self, sentences: Sequence[PackedSentence]) -> None:
+    @property
+    def count(self) -> int:
+        return self._staged.count
+
+    @property
+    def are_many(self) -> bool:
+        return self.count > _BATCH
+
+    def gather(self, sentences: Iterable[PackedSentence]) -> Steps[None]:
+        for batch in batched(sentences, _BATCH):
+            self._add(batch)
+            yield Progress(f"Read {self.count:,} sentences", self.count)
+
+    def _add(self, sentences: Sequence[PackedSentence]) -> None:
         staged_rows, tags, fine_tags = [], [], []
         for sentence in sentences:
             if sentence.document_metadata:

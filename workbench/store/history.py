@@ -98,6 +98,9 @@ class History:
                 return None
             step, change = source[-1]
             with self._database.transaction() as sql, self._recording(sql, True) as inverse:
+                # An edit that is no step of undo may have made such a setting again since.
+                named = f"SELECT name FROM before_settings WHERE step = {step}"
+                sql.execute(f"DELETE FROM settings WHERE name IN ({named})")
                 for table, columns in self._columns.items():
                     before = f"FROM before_{table} WHERE step = {step}"
                     sql.execute(f"DELETE FROM {table} WHERE id IN (SELECT id {before})")

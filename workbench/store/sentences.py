@@ -1,5 +1,6 @@
 """The project's sentences and its own annotations of them."""
 
+import contextlib
 import hashlib
 import itertools
 import json
@@ -9,7 +10,7 @@ from typing import Any
 
 from workbench.core.batches import batched
 from workbench.core.errors import WorkbenchError
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Steps
 from workbench.corpus.analysis import Cells
 from workbench.corpus.marks import NO_MARKS, Marks
 from workbench.corpus.sentence import Annotation, Metadata, Sentence, Source
@@ -255,30 +256,30 @@ class Sentences:
 
     def add(self, sentences: Iterable[Sentence], label: str = "Import") -> Steps[range]:
         """Append all the sentences or, on an error or a stop, none. Returns their ids."""
-        return self.add_packed(map(PackedSentence.of, sentences), label)
+        with self.gathering() as new:
+            yield from new.gather(map(PackedSentence.of, sentences))
+            return self.append(new, label)
 
-    def add_packed(
-        self,
-        sentences: Iterable[PackedSentence],
-        label: str = "Import",
-        source_paths: Mapping[str, str] | None = None,
-    ) -> Steps[range]:
-        """As `add`. `source_paths`, by document, is read once the last sentence has been."""
+    @contextlib.contextmanager
+    def gathering(self) -> Iterator[appending.NewSentences]:
+        """A place for sentences to wait, so that the project is free until they are appended."""
         with self._database.staging(appending.COLUMNS) as staged:
-            new = appending.NewSentences(staged)
-            for batch in batched(sentences, _BATCH):
-                new.add(batch)
-                yield Progress(f"Read {staged.count:,} sentences", staged.count)
-            if not staged.count:
-                return range(0)
-            with self._history.edit(label, *CORPUS, bulky=staged.count > _BATCH) as sql:
-                self._values.tagset.require(new.tags, new.fine_tags)
-                self._labels.include(new.labels)
-                self._documents.update(new.documents, label)
-                self._documents.set_source_paths(source_paths or {})
-                ids = new.append(sql)
-                if new.annotated:
-                    self._values.restamp_corpus()
+            yield appending.NewSentences(staged)
+
+    def append(
+        self, new: appending.NewSentences, label: str, source_paths: Mapping[str, str] | None = None
+    ) -> range:
+        """Returns their ids. `source_paths` has the file of each document."""
+        if not new.count:
+            return range(0)
+        with self._history.edit(label, *CORPUS, bulky=new.are_many) as sql:
+            self._values.tagset.require(new.tags, new.fine_tags)
+            self._labels.include(new.labels)
+            self._documents.update(new.documents, label)
+            self._documents.set_source_paths(source_paths or {})
+            ids = new.append(sql)
+            if new.annotated:
+                self._values.restamp_corpus()
         return ids
 
     def update_metadata(
