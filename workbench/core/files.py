@@ -3,9 +3,13 @@
 import contextlib
 import itertools
 import os
+import re
 import secrets
 import shutil
+import socket
 import stat
+import time
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +18,9 @@ from workbench.core.errors import WorkbenchError
 
 PROJECT_SUFFIX = ".hypertag"
 _SQLITE = b"SQLite format 3\0"
+# SQLite adds to the name for its journal.
+_DRAFT = re.compile(r"\.hypertag-(?P<machine>\w{8})-(?P<process>[0-9]{1,9})-\w{8}\.part(-journal)?")
+_ABANDONED_SECONDS = 24 * 60 * 60
 
 
 def is_project(path: Path) -> bool:
@@ -47,6 +54,36 @@ def copy_access(original: os.stat_result, path: Path) -> None:
         path.chmod(mode)
 
 
+def new_draft(folder: Path) -> Path:
+    """A hidden name for unfinished work. It tells whose that is, in case the program is killed."""
+    remove_abandoned_drafts(folder)
+    return folder / f".hypertag-{_machine()}-{os.getpid()}-{secrets.token_hex(4)}.part"
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of programs that have ended. Another machine's are known only by their age."""
+    with contextlib.suppress(OSError):
+        for found in filter(None, (_DRAFT.fullmatch(each.name) for each in folder.iterdir())):
+            with contextlib.suppress(OSError):
+                status = (draft := folder / found[0]).lstat()
+                if found["machine"] == _machine():
+                    is_abandoned = not _is_running(int(found["process"]))
+                else:
+                    is_abandoned = time.time() - status.st_mtime > _ABANDONED_SECONDS
+                if is_abandoned:
+                    (shutil.rmtree if stat.S_ISDIR(status.st_mode) else os.remove)(draft)
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(os.fsencode(socket.gethostname())):08x}"
+
+
+def _is_running(process: int) -> bool:
+    import psutil
+
+    return bool(psutil.pid_exists(process))
+
+
 @contextlib.contextmanager
 def replacing(path: Path, original: os.stat_result | None = None) -> Iterator[Path]:
     """An empty file beside `path` to write to. It becomes `path` only if the block ends well.
@@ -54,7 +91,7 @@ def replacing(path: Path, original: os.stat_result | None = None) -> Iterator[Pa
     From its first byte it is as private as the `original` that it copies, or the file it replaces.
     """
     target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = new_draft(target.parent)
     try:
         if original is None and target.exists():
             original = target.stat()

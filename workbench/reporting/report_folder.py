@@ -5,13 +5,12 @@ import hashlib
 import itertools
 import json
 import re
-import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import unused_path
+from workbench.core.files import new_draft, unused_path
 
 PAGE = "report.html"
 MANIFEST = ".hypertag-report.json"
@@ -35,7 +34,7 @@ class ReportFolder:
         self.remarks: list[str] = []
         """What the user should be told about names and files that were in the way."""
         self._inputs = {each.resolve() for each in inputs}
-        self._draft = path / f".{secrets.token_hex(6)}.part"
+        self._draft = new_draft(path)
         self._taken: set[str] = set()
         self._users: set[str] = set()
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import shutil
-import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import copy_access, replacing, unused_path
 from workbench.core.steps import Progress, Steps
-from workbench.store.checking import find_damage
+from workbench.store.checking import BROKEN, damage_in, find_damage
 from workbench.store.database import MOVED, Database
 from workbench.store.index_folder import IndexFolder
 from workbench.store.schema import SUFFIX
@@ -18,6 +17,7 @@ from workbench.store.schema import SUFFIX
 KEPT = 5
 _TIME = "%Y-%m-%d %H.%M.%S.%f UTC"
 _DAMAGED, _UNCHECKED = "failed its check", "not checked"
+_CHECKING = Progress("Checking the project")
 
 
 class Backup(NamedTuple):
@@ -68,8 +68,13 @@ def back_up(database: Database, always_check: bool = False) -> Steps[str]:
             if old.remark in (_DAMAGED, _UNCHECKED) or (not damage and old in sound[KEPT - 1 :]):
                 _delete(old.path)
     elif always_check:
-        with tempfile.TemporaryDirectory() as folder:
-            damage = yield from _checked_copy(database, Path(folder, database.path.name))
+        # A snapshot has no name, so not even a program that is killed leaves it behind.
+        with contextlib.closing(database.snapshot()) as snapshot:
+            yield _CHECKING
+            try:
+                damage = damage_in(snapshot)
+            except WorkbenchError:
+                damage = BROKEN
     else:
         return ""
     return damage and f"{database.path}: {damage}"
@@ -84,7 +89,7 @@ def keep_old_format(database: Database) -> None:
 def _checked_copy(database: Database, path: Path) -> Steps[str]:
     """A copy is checked, since a long check of the project itself would hold edits up."""
     database.copy_to(path)
-    yield Progress("Checking the project")
+    yield _CHECKING
     return find_damage(path)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import unused_path
+from workbench.core.files import replacing, unused_path
 from workbench.store import backups, checking, migration, schema
 from workbench.store.checksums import checksum_of
 from workbench.store.database import Database
@@ -34,14 +34,16 @@ def mend(path: Path) -> Mended:
     with contextlib.closing(Database(path, writable=False)) as damaged:
         if not checking.is_whole(damaged):
             raise WorkbenchError(f"{path}: {checking.BROKEN}; restore a backup instead")
-        damaged.copy_to(target)
-    try:
-        with contextlib.closing(Database(target, writable=True)) as copy:
-            lost = _mend(copy, backups.backups_of(path))
-        Project(target, writable=False).close()
-    except WorkbenchError as error:
-        target.unlink()
-        raise WorkbenchError(f"{path}: it cannot be mended; restore a backup instead") from error
+        with replacing(target, damaged.status) as draft:
+            damaged.copy_to(draft)
+            try:
+                # Nobody else knows of a draft, so it needs no lock.
+                with contextlib.closing(Database(draft, writable=False)) as copy:
+                    lost = _mend(copy, backups.backups_of(path))
+                Project(draft, writable=False).close()
+            except WorkbenchError as error:
+                refusal = f"{path}: it cannot be mended; restore a backup instead"
+                raise WorkbenchError(refusal) from error
     return Mended(target, lost)
 
 

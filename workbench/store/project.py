@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import remove_abandoned_drafts
 from workbench.corpus.folding import fold, lower_case
 from workbench.corpus.tagset import Tagset
 from workbench.grammar.rule_editing import RuleDecision
@@ -253,6 +254,7 @@ def _open(path: Path, writable: bool) -> Database:
         cause = "it is a folder, not a project" if path.is_dir() else "no such project"
         raise WorkbenchError(f"{path}: {cause}")
     if writable:
+        remove_abandoned_drafts(path.parent)
         return Database(path, writable)
     seal = seal_of(path)
     with contextlib.closing(Database(path, writable)) as database:
