@@ -20,6 +20,7 @@ def test_the_tutorial_goes_from_a_question_to_a_regression(
     # 1. Search
     hands.keys("Ctrl+5")
     study = window.workspaces.current
+    hands.button("Constructions")
     hands.button("Active or passive?")
     lines, found = study.lines.list, len(study.hits)
     assert found == pytest.approx(500, abs=25) and list(study.hits.parts) == ["V", "P"]

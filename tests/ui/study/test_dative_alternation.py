@@ -92,3 +92,6 @@ def test_the_dative_alternation_from_raw_text_to_the_forest_plot(
     hands.type("Datives")  # Given its name, the new query does take the study's place.
     hands.keys("Return")
     assert studies(study.project)["Datives"].query == "teacher"
+    hands.tab(study.tabs, "Regression")
+    assert model.content.empty  # The query has no word R, so there is no choice to offer.
+    assert not form.predictors.lines["length_difference",].reading.isVisible()

@@ -164,6 +164,7 @@ class ModelForm(QScrollArea):
         for factor, box in boxes:
             offer(box, readings.get(factor.name, {}))
             box.setCurrentIndex(0)
+            box.setVisible(box.count() > 0)  # The query may lack the variable's word.
             choose(box, factor)
 
     def _fit(self) -> None:
