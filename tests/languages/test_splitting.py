@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -9,6 +10,7 @@ from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tokens import Token, from_tokens, tokens_of
 from workbench.languages import get_language
+from workbench.languages.splitting.choices import Option, fit, yes_or_no
 
 
 def checked(marked):
@@ -111,3 +113,20 @@ def test_every_character_lies_in_one_token(french, text):
         found = [splitter.sentence(each) for each in sentences(splitter, text)]
         written = "".join(token.written for sentence in found for token in tokens_of(sentence))
         assert "".join(written.split()) == "".join(text.split())
+
+
+def test_fitting_can_be_cancelled_between_its_iterations(monkeypatch):
+    ended = []
+
+    def endless(*_, callback, **__):
+        try:
+            while True:
+                callback(None)
+        except StopIteration:
+            ended.append(True)
+
+    monkeypatch.setattr("scipy.optimize.minimize", endless)
+    steps = fit([yes_or_no(Option(0.0, ["a"]), True)], {})
+    assert len(list(itertools.islice(steps, 2))) == 2
+    steps.close()
+    assert ended

@@ -1,14 +1,22 @@
 """A single-layer net that chooses among options. With no weights, their priors decide."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeAlias
+
+from workbench.core.steps import Progress, Steps
 
 FeatureWeights: TypeAlias = Mapping[str, float]
 
 _PENALTY = 0.15  # on the square of each weight
 _ITERATIONS = 60
 _NEGLIGIBLE = 0.02
+_EXAMPLES_A_STEP = 5_000
+_SECONDS_A_STEP = 0.1
+
+LEARNING = Progress("Learning how text is split")
 
 
 class Option(NamedTuple):
@@ -29,14 +37,16 @@ def yes_or_no(option: Option, answer: bool) -> KnownChoice:
     return (Option(0.0), option), int(answer)
 
 
-def fit(examples: Iterable[KnownChoice], earlier: FeatureWeights) -> FeatureWeights:
+def fit(examples: Iterable[KnownChoice], earlier: FeatureWeights) -> Steps[FeatureWeights]:
     """The weights of a logistic regression on top of the priors, kept near the `earlier` ones."""
     import numpy as np  # here, so that `hypertag --help` does not wait for it
-    from scipy import optimize, sparse
+    from scipy import sparse
 
     numbers: dict[str, int] = {}
     columns, row_ends, priors, firsts, right = list[int](), [0], list[float](), [], []
     for options, chosen in examples:
+        if len(firsts) % _EXAMPLES_A_STEP == 0:
+            yield LEARNING
         firsts.append(len(priors))
         right.append(len(priors) + chosen)
         for option in options:
@@ -58,15 +68,36 @@ def fit(examples: Iterable[KnownChoice], earlier: FeatureWeights) -> FeatureWeig
         loss = _PENALTY * (weights @ weights) / 2 - scores[targets].sum()
         return loss, inputs.T @ errors + _PENALTY * weights
 
-    limit = {"maxiter": _ITERATIONS}
-    start = np.zeros(len(numbers))
-    found = optimize.minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=limit)
-    changes = zip(numbers, found.x.round(2).tolist(), strict=True)
+    found = yield from _minimum(loss_and_gradient, np.zeros(len(numbers)))
+    changes = zip(numbers, found.round(2).tolist(), strict=True)
     return dict(earlier) | {
         name: round(earlier.get(name, 0.0) + change, 2)
         for name, change in changes
         if abs(change) >= _NEGLIGIBLE
     }
+
+
+def _minimum(loss_and_gradient: Callable[[Any], tuple[float, Any]], start: Any) -> Steps[Any]:
+    """SciPy cannot yield between its iterations, so it runs on a thread that Cancel can stop."""
+    from scipy import optimize
+
+    is_over = threading.Event()
+
+    def stop_if_over(_: object) -> None:
+        if is_over.is_set():
+            raise StopIteration
+
+    how = {"method": "L-BFGS-B", "jac": True, "options": {"maxiter": _ITERATIONS}}
+    with ThreadPoolExecutor(1) as pool:
+        work = pool.submit(
+            optimize.minimize, loss_and_gradient, start, callback=stop_if_over, **how
+        )
+        try:
+            while not wait([work], _SECONDS_A_STEP).done:
+                yield LEARNING
+        finally:
+            is_over.set()
+        return work.result().x
 
 
 def read_weights(data: Mapping[str, Any]) -> dict[str, float]:

@@ -7,19 +7,23 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from workbench.core.batches import batched
-from workbench.core.steps import Progress, Steps
+from workbench.core.steps import Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.spans import Span
 from workbench.corpus.tokens import Token
 from workbench.languages.splitting import sentence_ends
-from workbench.languages.splitting.choices import FeatureWeights, KnownChoice, fit, read_weights
+from workbench.languages.splitting.choices import (
+    LEARNING,
+    FeatureWeights,
+    KnownChoice,
+    fit,
+    read_weights,
+)
 from workbench.languages.splitting.elision import split_elisions
 from workbench.languages.splitting.multiword import Analyses
 from workbench.languages.splitting.shapes import generalised
 from workbench.languages.splitting.splitter import Splitter, Words
 from workbench.languages.splitting.tokens import Gaps, icu_tokens, spaced_parts
-
-_LEARNING = Progress("Learning how text is split")
 
 _FOLDS = 5
 _BATCH = 1_000
@@ -65,7 +69,7 @@ class IcuSplitter(Splitter):
         """Each fold is described by the tokens of the others, so that new words are met too."""
         blank, checked = IcuSplitter(self.code), list[_Checked]()
         for batch in batched((each for each in sentences if each.annotation and each.text), _BATCH):
-            yield _LEARNING
+            yield LEARNING
             checked += map(blank._checked, batch)
         if not (usable := [each for each in checked if each.tokens]):
             return self
@@ -73,19 +77,19 @@ class IcuSplitter(Splitter):
         size = -(-len(usable) // _FOLDS)
         ends, gaps, words = list[KnownChoice](), list[KnownChoice](), list[KnownChoice]()
         for first in range(0, len(usable), size):
-            yield _LEARNING
+            yield LEARNING
             fold = usable[first : first + size : step]
             rest = usable[:first] + usable[first + size :]
             others = IcuSplitter(self.code, self._analyses_with(rest))
             texts = [each.text for each in fold]
             ends += sentence_ends.examples(texts, self.code, others.analyses.tokens)
             for each in fold:
+                yield LEARNING
                 gaps += others._gaps(each.text).examples(each.spans)
                 words += others.analyses.examples(each.tokens)
         earlier, fitted = (self.sentence_weights, self.token_weights, self.word_weights), []
         for examples, weights in zip((ends, gaps, words), earlier, strict=True):
-            yield _LEARNING
-            fitted.append(fit(examples, weights))
+            fitted.append((yield from fit(examples, weights)))
         return IcuSplitter(self.code, self._analyses_with(usable), *fitted)
 
     def to_dict(self) -> dict[str, Any]:
