@@ -127,6 +127,10 @@ class Source:
     lines: str
 
 
+GIVEN_WORDS = Source("words", "")
+"""A file or the user has said what the words of the sentence's text are, so no splitter may."""
+
+
 class MultiwordToken(NamedTuple):
     """Words that are written as one, such as French “du” for “de le”."""
 

@@ -88,7 +88,7 @@ def with_implied_upos(sentence: Sentence, tagset: Tagset) -> Sentence:
     given = sentence.annotation
     if given is None or not given.tags_checked:
         return sentence
-    if all(given.upos or [None]) or (sentence.source and given.xpos):
+    if all(given.upos or [None]) or (sentence.source and sentence.source.lines and given.xpos):
         return sentence
     unknown = (None,) * len(sentence.words)
     words = zip(

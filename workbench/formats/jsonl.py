@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.analysis import ROOT, UD_COLUMNS, Kind
-from workbench.corpus.sentence import Annotation, Metadata, Sentence
+from workbench.corpus.sentence import GIVEN_WORDS, Annotation, Metadata, Sentence
 from workbench.corpus.spans import Spans
 from workbench.formats import fields, json_values, jsonl_writing, multiword_fields, span_fields
 from workbench.formats.context import (
@@ -106,7 +106,10 @@ def _record(data: Data, keys: Sequence[str], context: Context) -> Iterator[Sente
         annotation = _annotation(data, words, context)
         multiword = multiword_fields.from_json(data.get(multiword_fields.KEY))
         offsets = multiword_fields.offsets(text, words, multiword, context)
-        yield context.sentence(words, annotation, text, None, metadata, offsets=offsets, **columns)
+        source = GIVEN_WORDS if has_words and text else None
+        yield context.sentence(
+            words, annotation, text, source, metadata, offsets=offsets, **columns
+        )
     elif key == "sentence":
         yield context.one_sentence(without_markup(text, context), metadata)
     else:

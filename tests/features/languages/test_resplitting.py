@@ -3,7 +3,9 @@ import pytest
 import workbench
 from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
+from workbench.corpus.editing import merge_words
 from workbench.corpus.sentence import Annotation, Sentence
+from workbench.features.annotate.revising import revise
 from workbench.features.languages.resplitting import split_again
 from workbench.features.study.coding.columns import CodedColumn, save_column
 from workbench.features.study.coding.edits import set_code
@@ -83,6 +85,27 @@ def test_a_sentence_is_not_joined_if_that_would_lose_something(work, fest):
         fest.sentences.update_metadata([sentence.id], {"speaker": "B"}, "Set")
     finish(split_again(fest))
     assert texts(fest)[1:4] == ["Wir kommen am 5.", "August.", SPLIT[2]]
+
+
+@pytest.mark.parametrize(
+    ("format", "given"),
+    [
+        ("jsonl", '{"text": "Es war am 3. August.", "words": ["Es war", "am", "3.", "August."]}'),
+        ("csv", "sentence,words\nEs war am 3. August.,Eswar am 3. August.\n"),
+    ],
+)
+def test_words_that_a_file_gave_stay(format, given, fest):
+    [number] = finish(fest.sentences.add(read_text(given, format=format, language=GERMAN)))
+    words = fest.sentences[number].words
+    assert len(words) == 4 and finish(split_again(fest)).kept == 41
+    assert fest.sentences[number].words == words
+
+
+def test_words_that_the_user_merged_stay(fest):
+    revise(fest, [1], merge_words(fest.sentences[1], (0, 2)), "Merge")
+    merged = fest.sentences[1].words
+    finish(split_again(fest))
+    assert len(merged) == 1 and fest.sentences[1].words == merged
 
 
 def test_a_script_gets_a_backup_in_place_of_undo(fest):

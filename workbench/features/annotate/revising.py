@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.editing import Revised, join_annotations, join_marks
+from workbench.corpus.sentence import GIVEN_WORDS
 from workbench.corpus.tree_editing import PartialTree
 from workbench.formats.conllu_source import revised_source
 from workbench.store.changes import Topic
@@ -35,7 +36,8 @@ def revise(project: Project, ids: Sequence[int], parts: Sequence[Revised], label
                 number, notes = store.repeat(number), Notes(notes.marks)
             revised[number] = part
             sentence = replace(part.sentence, document=old[0].document, metadata=metadata)
-            store.reword(number, replace(sentence, source=revised_source(old, part)))
+            source = revised_source(old, part) or GIVEN_WORDS
+            store.reword(number, replace(sentence, source=source))
             store.set_notes(number, replace(notes, marks=part.marks(notes.marks)))
             for annotator, annotation in joined.items():
                 store.store_annotations(annotator, [(number, part.annotation(annotation))])

@@ -27,7 +27,7 @@ class Resplit:
 
     def __str__(self) -> str:
         changed = f"Split {counted(self.before)} again, which gave {self.after:,}."
-        kept = f" Left alone, as checked, marked or split by a file: {counted(self.kept)}."
+        kept = f" It left {counted(self.kept)} that you or a file had already worked on."
         return (changed if self.before else "No sentence changed.") + (kept if self.kept else "")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from workbench.corpus.sentence import MAX_WORDS, Metadata, Sentence
+from workbench.corpus.sentence import GIVEN_WORDS, MAX_WORDS, Metadata, Sentence
 from workbench.corpus.spans import Span
 from workbench.formats import tokens
 from workbench.formats.conllu import annotate_table
@@ -129,4 +129,5 @@ def sentence(
     columns = columns_of(ten_columns)
     columns.pop("lemmas", None)
     annotation = annotate_table(ten_columns, columns, [context.line] * len(rows), context)
-    return context.sentence(words, annotation, text, None, {**metadata, **own}, lemmas, offsets)
+    source = GIVEN_WORDS if text else None
+    return context.sentence(words, annotation, text, source, {**metadata, **own}, lemmas, offsets)

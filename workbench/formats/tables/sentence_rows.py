@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from workbench.corpus.alignment import written_forms
 from workbench.corpus.analysis import Kind
-from workbench.corpus.sentence import Annotation, Metadata, Sentence
+from workbench.corpus.sentence import GIVEN_WORDS, Annotation, Metadata, Sentence
 from workbench.corpus.spans import SUBJECT, Span
 from workbench.formats import json_values, multiword_fields, span_fields, tokens
 from workbench.formats.context import (
@@ -49,7 +49,8 @@ def row_sentences(row: Sequence[str], layout: Layout, context: Context) -> Itera
 
 def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Context) -> Sentence:
     check_length(len(text))
-    words, offsets = _words(text, cells, context)
+    listed = _listed_words(text, cells, context)
+    words, offsets = listed or context.language.splitter.split(text)
     given = list(map(tokens.unescape_tag, cells.get("tags", "").split()))
     if given and len(given) != len(words):
         context.warn(context.line, f"{len(given)} tags do not fit {len(words)} words; none is read")
@@ -59,13 +60,14 @@ def _sentence(text: str, cells: dict[str, str], metadata: Metadata, context: Con
         None if each == tokens.NO_TAG else each for each in lemmas if len(lemmas) == len(words)
     ]
     annotation = _annotation(words, tags, cells, context)
-    return context.sentence(words, annotation, text, None, metadata, known, offsets)
+    source = GIVEN_WORDS if listed else None
+    return context.sentence(words, annotation, text, source, metadata, known, offsets)
 
 
-def _words(
+def _listed_words(
     text: str, cells: dict[str, str], context: Context
-) -> tuple[Sequence[str], tuple[Span, ...] | None]:
-    """The row's words, and their offsets if it has multiword tokens."""
+) -> tuple[Sequence[str], tuple[Span, ...] | None] | None:
+    """The words that the row lists, if they will do, and their offsets for multiword tokens."""
     if words := [tokens.unescape(word) for word in tokens.split(cells.get("words", ""))]:
         listed = json_values.load(cells.get(multiword_fields.KEY) or "[]")
         multiword = multiword_fields.from_json(listed)
@@ -82,7 +84,7 @@ def _words(
             context.warn_once(message)
         if taken == "words":
             return words, offsets
-    return context.language.splitter.split(text)
+    return None
 
 
 def _annotation(
