@@ -7,8 +7,10 @@ import pytest
 from tests.toy_treebank import toy_sentences
 from workbench.core.steps import finish, recording
 from workbench.corpus.analysis import Kind
+from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS
+from workbench.features.annotate.payoff import StartingModel, acceptance, changed_suggestions
 from workbench.features.annotate.tree_draft import TreeDraft
 from workbench.features.train.learning_curve import learning_curves, learning_figure
 from workbench.models.settings import Net, Settings
@@ -19,6 +21,7 @@ from workbench.services.parsed_layer import ParseChange, analyse, changes
 from workbench.services.runs.experiment import run_plan
 from workbench.services.runs.parser_lab import data_for
 from workbench.services.runs.plan import Plan
+from workbench.services.suggester import suggester_of
 from workbench.store.project import Project
 
 
@@ -65,6 +68,26 @@ def test_a_model_whose_trees_are_worse_does_not_take_over_and_they_show_as_broke
     outcomes = finish(changes(toy, after, before))
     assert {outcomes[sentence.id] for sentence in held} == {ParseChange.BROKEN}
     assert {outcomes[sentence.id] for sentence in training} == {ParseChange.MENDED}
+
+
+def test_a_corrected_subtype_counts_as_a_change(toy):
+    finish(toy.sentences.add(toy_sentences(30)))
+    finish(learn(toy))
+    toy.labels.show_trees()
+    before, old = finish(analyse(toy)), suggester_of(toy, in_use.model_in_use(toy))
+    unseen = [renamed(s, "det", "det:art") for s in toy_sentences(5, seed=1)]
+    marked = [replace(s, annotation=replace(s.annotation, origin=Origin.MARKED)) for s in unseen]
+    finish(toy.sentences.add(marked))
+    assert acceptance(toy, StartingModel("old", old)).start_right == [False] * 5
+
+    corrected = [(s.id, renamed(s, "det", "det:art").annotation) for s in toy.sentences]
+    toy.sentences.correct(corrected)
+    finish(toy.sentences.add(replace(s, annotation=None) for s in toy_sentences(3, seed=2)))
+    finish(learn(toy))
+    outcomes = finish(changes(toy, finish(analyse(toy)), before))
+    assert list(outcomes.values()) == [ParseChange.MENDED] * 30
+    new = suggester_of(toy, in_use.model_in_use(toy))
+    assert len(finish(changed_suggestions(toy, old, new)).parses) == 3
 
 
 def test_the_learning_curve_of_trees_is_of_their_arcs(toy):
