@@ -202,7 +202,7 @@ def _lines(
     return kept, rows
 
 
-_ABOUT = "Every comment and column that came in, with your marks in MISC"
+_ABOUT = "For treebanks: trees, and every comment and column that came in"
 FORMAT = Format(
     "CoNLL-U or CoNLL-X",
     ".conllu .conll .conllx .conllup .cupt .conll08 .conll09",

@@ -43,7 +43,7 @@ def fit(examples: Iterable[KnownChoice], earlier: FeatureWeights) -> Steps[Featu
     from scipy import sparse
 
     numbers: dict[str, int] = {}
-    columns, row_ends, priors, firsts, right = list[int](), [0], list[float](), [], []
+    columns, row_ends, priors, firsts, right = list[int](), [0], list[float](), list[int](), []
     for options, chosen in examples:
         if len(firsts) % _EXAMPLES_A_STEP == 0:
             yield LEARNING

@@ -13,6 +13,7 @@ class Meter(QWidget):
     def __init__(self, worker: Worker, stop: str = "Stop") -> None:
         super().__init__()
         self._label, self._bar = label(role="muted", elide=True), QProgressBar(textVisible=False)
+        self._bar.setMinimumWidth(24)  # It gives way before the label does.
         self.stop = button(action(self, stop, worker.stop, "", "stop"))
         self.setLayout(row(self._label, self._bar, self.stop, grow=self._bar))
         self.hide()
