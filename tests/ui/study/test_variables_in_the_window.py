@@ -120,6 +120,27 @@ def test_a_variable_is_added_renamed_saved_and_exported(
         ]
 
 
+def test_large_text_is_not_cut(study, cut_texts, press, settle):
+    theme().apply("dark", 1.5)
+    for place in range(study.tabs.count()):
+        study.tabs.setCurrentIndex(place)
+        settle()
+        assert (place, cut_texts(study.tabs)) == (place, [])
+    study.documents.set_action.trigger()
+    settle()
+    dialog = QApplication.activeModalWidget()
+    assert not cut_texts(dialog)
+    dialog.reject()
+    study.window().activateWindow()
+    settle()
+    press("Ctrl+Shift+N")
+    dialog = QApplication.activeModalWidget()
+    for way in Way:
+        choose(dialog.way, way)
+        settle()
+        assert not cut_texts(dialog)
+
+
 def test_bins_begin_with_the_number_that_is_being_counted(study, pick, qtbot, settle):
     study.counts.reveal()
     settle()

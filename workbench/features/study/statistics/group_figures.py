@@ -37,7 +37,9 @@ _MOST_POINTS = 500  # of a group
 def group_figure(comparison: Comparison, correction: Correction | None = None) -> Figure:
     if comparison.settings.view == View.DISTRIBUTION:
         return distribution_figure(comparison)
-    return estimates_figure(comparison, correction)
+    # The window has little room for a title, and an axis names the measure.
+    title = f"By {grouped_by(comparison)}" if comparison.groups else "All the hits"
+    return replace(estimates_figure(comparison, correction), title=title)
 
 
 def estimates_figure(comparison: Comparison, correction: Correction | None = None) -> Figure:
