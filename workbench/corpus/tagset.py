@@ -92,6 +92,11 @@ class Tagset:
         return parents | {name: name for name in self.names}
 
     @functools.cached_property
+    def divided(self) -> frozenset[str]:
+        """The tags that have fine tags of other names. Such a tag may be a fine tag itself too."""
+        return frozenset(name for name, fine in self.fine.items() if fine != (name,))
+
+    @functools.cached_property
     def symbols(self) -> tuple[str, ...]:
         """What strings are made of. A symbol's number is its place here."""
         return (*self.names, START, OPEN, CLOSE)

@@ -20,7 +20,7 @@ from workbench.store.project import Project
 CHUNK = 500
 """Sentences that are read at a time, and so are read again when one of them is corrected."""
 READING = "Reading the corpus"
-FORMAT = 2
+FORMAT = 3
 """Raise it whenever the same rows would give another chunk, so that stored ones are read again."""
 _MOST_PATCHES = 50
 _COPIED_AT_ONCE = 20  # chunks
@@ -40,11 +40,11 @@ class ChunkReader:
 
     def __init__(self, project: Project, layer: ParsedLayer | None) -> None:
         self._project, self.layer = project, layer
-        self._language, self._tags = project.language, sorted(project.tagset.coarse)
+        self._language, self._tagset = project.language, project.tagset
         self.key = {
             "format": FORMAT,
             "language": self._language,
-            "tags": self._tags,
+            "tags": self._tagset.coarse,
             "layer": layer and [layer.id, layer.created.isoformat()],
         }
         """All that a chunk depends on, besides its rows."""
@@ -138,5 +138,5 @@ class ChunkReader:
         layer = self.layer.id if self.layer else None
         batch = read_flat(database, ids.tolist(), layer, not self._project.is_checked)
         with database.decoding():
-            chunk = chunk_of(batch, numberings, self._tags)
+            chunk = chunk_of(batch, numberings, self._tagset)
         return with_elisions_split(chunk, batch, numberings.words, self._language)

@@ -1,7 +1,6 @@
 """A run of sentences as arrays: the unit in which the index is read, and read again."""
 
 import itertools
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,8 +9,11 @@ from workbench.core.arrays import Ints, Mask, Numbering, ranges
 from workbench.corpus.analysis import ROOT
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS, TREE
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, PAIRED_MARKS, SUBJECT, VERB, whole
+from workbench.corpus.tagset import Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.features.study.index import (
     AT_ROOT,
+    FINE_TAGS,
     NO_CLAUSE,
     NO_HEAD,
     PART_OF,
@@ -24,8 +26,8 @@ from workbench.store.columns import FlatAnalyses, FlatSentences
 from workbench.store.rows import UNTAGGED
 
 _FIRST_LABELS = (*WORD_PARTS, MAIN_SUBJECT, *CLAUSE_LABELS)
-_TAGS, _MAIN, _SUBJECT, _VERB = (
-    1 << _FIRST_LABELS.index(part) for part in (TAGS, MAIN_SUBJECT, SUBJECT, VERB)
+_TAGS, _FINE_TAGS, _MAIN, _SUBJECT, _VERB = (
+    1 << _FIRST_LABELS.index(part) for part in (TAGS, FINE_TAGS, MAIN_SUBJECT, SUBJECT, VERB)
 )
 
 
@@ -54,8 +56,7 @@ class Chunk:
     model_parts: int  # a bit for each part of the analysis that these parses give
 
 
-def chunk_of(batch: FlatSentences, numberings: Numberings, tags: Collection[str]) -> Chunk:
-    """`tags` are the tags and fine tags of the project's tagset."""
+def chunk_of(batch: FlatSentences, numberings: Numberings, tagset: Tagset) -> Chunk:
     lengths = np.fromiter(map(len, batch.words), np.int64)
     starts = np.cumsum(lengths + 1) - lengths - 1
     words = np.zeros(int(lengths.sum()) + len(lengths), np.int32)
@@ -72,6 +73,8 @@ def chunk_of(batch: FlatSentences, numberings: Numberings, tags: Collection[str]
         checked[places] = [sum(1 << labels[part] for part in own) for own in parts]
         marked.tags[np.repeat(checked & _TAGS == 0, lengths + 1)] = 0
         checked = checked & ~_TAGS | _whole_columns(marked, batch, starts, lengths)
+        is_coarse = _refine(marked, parsed.tags, numberings.tags, tagset)
+        checked[(checked & _TAGS != 0) & ~np.logical_or.reduceat(is_coarse, starts)] |= _FINE_TAGS
         merged = _merged(marked, parsed, np.repeat(checked, lengths + 1))
     parts_parsed = np.zeros(len(lengths), np.int64)
     parts_parsed[batch.parses.places] = -1
@@ -80,7 +83,7 @@ def chunk_of(batch: FlatSentences, numberings: Numberings, tags: Collection[str]
         parts_parsed[lacks] &= ~(1 << _FIRST_LABELS.index(part))
     ids = np.array(batch.ids, np.int64)
     given = _model_parts(parsed)
-    if set(batch.parses.tags).difference(tags, [UNTAGGED]):
+    if set(batch.parses.tags).difference(tagset.coarse, [UNTAGGED]):
         given &= ~_TAGS  # A tag has been renamed or merged since, so it would be counted as none.
     return Chunk(ids, batch.digests, lengths, words, merged, parsed, checked, parts_parsed, given)
 
@@ -160,9 +163,27 @@ def _whole_columns(
         for place in np.flatnonzero((known > 0) & ~is_whole).tolist():
             blank = numbers[starts[place] : starts[place] + lengths[place]] == 0
             left_out = "".join(itertools.compress(batch.words[place], blank))
-            is_whole[place] = not any(map(str.isalnum, left_out))
+            is_whole[place] = not has_letter_or_digit(left_out)
         bits[is_whole] |= 1 << _FIRST_LABELS.index(part)
     return bits
+
+
+def _refine(
+    marked: AnalysisArrays, parsed: Ints, numbering: Numbering[str], tagset: Tagset
+) -> Mask:
+    """Give a word that was checked without a fine tag its tag's only one, or else the parse's if
+    that refines the checked tag. Return the positions whose fine tag the checking left open."""
+    checked = marked.tags
+    for tag in sorted(tagset.divided & numbering.keys()):
+        if len(options := tagset.fine[tag]) == 1:
+            checked[checked == numbering[tag]] = numbering[options[0]]
+    names = list(numbering)
+    is_coarse = np.isin(names, list(tagset.divided))[checked]
+    # The universal NOUN is also the fine tag of a noun that is known to have no case or number.
+    is_coarse &= ~(np.isin(names, tagset.fine_names)[checked] & (marked.column("feats") != 0))
+    parents = np.array([numbering.get(tagset.coarse.get(name, name), -1) for name in names])
+    np.copyto(checked, parsed, where=is_coarse & (parents[parsed] == checked))
+    return np.asarray(is_coarse)
 
 
 def _merged(marked: AnalysisArrays, parsed: AnalysisArrays, checked: Ints) -> AnalysisArrays:

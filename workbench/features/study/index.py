@@ -20,6 +20,7 @@ from workbench.corpus.spans import SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX, Tagset
 from workbench.features.study.vocabulary import WordForms
 from workbench.languages import Language
+from workbench.lexicon.lexicon import Lexicon
 from workbench.services.fields import Coded, Fields
 from workbench.store.parses import ParsedLayer
 
@@ -27,7 +28,9 @@ SEARCHED_COLUMNS = ("upos", "xpos", "feats", "relations")
 PART_OF = {name: f"<{name}>" for name in SEARCHED_COLUMNS}
 """The name of each column as a part of the analysis, which a sentence may have or lack."""
 TREES = PART_OF["relations"]
-WORD_PARTS = (TAGS, *PART_OF.values())
+FINE_TAGS = "<fine tags>"
+"""A part of its own, since a person who checks a word as NOUN has not said that it is plural."""
+WORD_PARTS = (TAGS, FINE_TAGS, *PART_OF.values())
 AT_ROOT = np.iinfo(np.int16).min
 NO_HEAD = NO_CLAUSE = -1
 _AT_ONCE = 2_000_000  # positions whose lemmas are looked up at a time
@@ -81,13 +84,14 @@ class Index:
     checked_parts: Ints  # for each sentence, a bit for each of `labels`
     parsed_parts: Ints
     vocabulary: WordForms
-    tag_names: list[str]
+    tag_names: list[str]  # with every fine tag of the tagset
     column_values: list[str]
     labels: list[str]  # with `WORD_PARTS` and `MAIN_SUBJECT`
     tagset: Tagset
     layer: ParsedLayer | None
     fields: Fields
     language: Callable[[], Language]  # with a splitter that cuts as the corpus was cut
+    lexicon: Callable[[], Lexicon]  # It is loaded only if a word is left without a fine tag.
     anchors: Mapping[int, Anchors]  # of the sentences that have been edited, by id
 
     @functools.cached_property
@@ -170,6 +174,35 @@ class Index:
         coarse = Coded.of(self.tagset.coarse.get(tag, tag) for tag in self.tag_names)
         return Coded(coarse.values, coarse.codes.astype(np.int16)[self.analysis.tags])
 
+    @functools.cached_property
+    def fine_tags(self) -> Ints:
+        """At each position, the number of the fine tag: checked, or parsed, or else the lexicon's.
+
+        The lexicon decides where the parse has another tag than the checked one, or no fine tag.
+        """
+        tags, names, size = self.analysis.tags, self.tag_names, len(self.tag_names)
+        if not len(unrefined := self._unrefined()):
+            return tags
+        tagged = self.words[unrefined].astype(np.int64) * size + tags[unrefined]
+        pairs, places = np.unique(tagged, return_inverse=True)
+        refine, forms = self.lexicon().refine, self.vocabulary.forms
+        refined = [names.index(refine(forms[n // size], names[n % size])) for n in pairs.tolist()]
+        fine_tags = tags.astype(np.int16)
+        fine_tags[unrefined] = np.array(refined)[places]
+        return fine_tags
+
+    def _unrefined(self) -> Ints:
+        """The positions in parsed sentences that are left without a fine tag."""
+        tags, names = self.analysis.tags, self.tag_names
+        is_open = ~self.checked([FINE_TAGS]) & ~self.lacking([FINE_TAGS])
+        coarse = np.isin(names, list(self.tagset.divided))[tags] & self.spread(is_open)
+        # A tag that is a fine tag too stands as it is, unless it has overruled the parse.
+        also_fine = np.isin(names, self.tagset.fine_names)[tags]
+        annotated = np.flatnonzero(coarse & also_fine & self.spread(self.checked_parts != 0))
+        if len(annotated):
+            also_fine[annotated] = tags[annotated] == self.parsed().tags[annotated]
+        return np.flatnonzero(coarse & ~also_fine)
+
     def column(self, name: str) -> Coded:
         """The values of one of `SEARCHED_COLUMNS` at each position."""
         return Coded(self.column_values, self.analysis.column(name))
@@ -207,12 +240,21 @@ class Index:
 
     def tagged(self, tags: Collection[str]) -> Mask:
         """The positions whose tag or fine tag is one of `tags`, which may name classes."""
-        return self.tags_among(tags)[self.analysis.tags]
+        return self.tags_among(tags)[self.tag_numbers(tags)]
+
+    def tag_numbers(self, tags: Collection[str]) -> Ints:
+        """At each position, a number in `tag_names` that is fine enough to test for `tags`."""
+        return self.fine_tags if FINE_TAGS in self.parts_for(tags) else self.analysis.tags
+
+    def parts_for(self, tags: Collection[str]) -> set[str]:
+        """The parts of the analysis that a test for these tags, fine tags and classes reads."""
+        wanted = self._with_members(tags)
+        is_fine = any(self.tagset.coarse.get(tag, tag) not in wanted for tag in wanted)
+        return {TAGS, FINE_TAGS} if is_fine else {TAGS}
 
     def tags_among(self, tags: Collection[str]) -> Mask:
         """Which of `tag_names` are one of `tags`, refine one, or are in a class that one names."""
-        classes = (self.tagset.classes.get(t[1:], ()) for t in tags if t.startswith(CLASS_PREFIX))
-        wanted = {*tags, *(tag for members in classes for tag in members)}
+        wanted = self._with_members(tags)
         fits = [bool(wanted & {tag, self.tagset.coarse.get(tag)}) for tag in self.tag_names]
         return np.array(fits)
 
@@ -251,6 +293,10 @@ class Index:
         columns = {"lemmas": self.analysis.column("lemmas"), **parsed.columns}
         analysis = replace(parsed, columns=columns)
         return replace(self, analysis=analysis, checked_parts=np.zeros_like(self.checked_parts))
+
+    def _with_members(self, tags: Collection[str]) -> set[str]:
+        classes = (self.tagset.classes.get(t[1:], ()) for t in tags if t.startswith(CLASS_PREFIX))
+        return {*tags, *(tag for members in classes for tag in members)}
 
     def _bits(self, parts: Collection[str]) -> int:
         return sum(1 << self.labels.index(part) for part in parts)

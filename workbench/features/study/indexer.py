@@ -11,13 +11,15 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.checked import TAGS
 from workbench.features.study.chunk_reader import FORMAT, READING, ChunkReader
-from workbench.features.study.index import Index
+from workbench.features.study.index import FINE_TAGS, Index
 from workbench.features.study.joined_chunks import JoinedChunks, WholeCorpus
 from workbench.features.study.stored_fields import StoredFields, write_fields
 from workbench.features.study.stored_splitter import query_language
 from workbench.features.study.vocabulary import WordForms
+from workbench.languages import get_language
 from workbench.services.fields import Fields
 from workbench.store.array_file import ArrayFile, ArrayWriter
+from workbench.store.base_models import base_lexicon
 from workbench.store.catalogue import Catalogue
 from workbench.store.changes import Change, Topic
 from workbench.store.columns import read_digests
@@ -213,6 +215,9 @@ class Indexer:
             model_parts &= ~(1 << labels[part])
         if not all(parts & 1 << labels[TAGS] for parts in whole.model_parts):
             model_parts &= ~(1 << labels[TAGS])
+        if model_parts & 1 << labels[TAGS]:
+            model_parts |= 1 << labels[FINE_TAGS]
+        tagset = self._project.tagset
         return Index(
             ids=whole.ids,
             starts=np.concatenate([[0], np.cumsum(whole.lengths + 1)]),
@@ -222,13 +227,14 @@ class Indexer:
             checked_parts=whole.checked_parts,
             parsed_parts=whole.parsed_parts & model_parts,
             vocabulary=vocabulary,
-            tag_names=whole.tag_names,
+            tag_names=list(dict.fromkeys([*whole.tag_names, *tagset.fine_names])),
             column_values=[value or "" for value in whole.values],
             labels=list(labels),
-            tagset=self._project.tagset,
+            tagset=tagset,
             layer=layer,
             fields=fields,
             language=self._language,
+            lexicon=functools.partial(base_lexicon, tagset, get_language(self._project.language)),
             anchors=self._project.codes.anchors(),
         )
 

@@ -8,7 +8,7 @@ from workbench.core.wording import counted, listed
 from workbench.corpus.checked import MAIN_SUBJECT, TAGS
 from workbench.corpus.spans import SUBJECT
 from workbench.features.study.hits import Hits
-from workbench.features.study.index import PART_OF, TREES, Index
+from workbench.features.study.index import FINE_TAGS, PART_OF, TREES, Index
 from workbench.services.parsed_layer import model_replaced
 from workbench.store.project import Project
 
@@ -16,6 +16,7 @@ MILLION = 1_000_000
 _OF_WHOLE_TREES = {TREES, PART_OF["upos"], PART_OF["feats"]}
 _PART_NAMES = {
     TAGS: "tags",
+    FINE_TAGS: "fine tags",
     MAIN_SUBJECT: "the main subject",
     PART_OF["upos"]: "UPOS",
     PART_OF["xpos"]: "XPOS",
@@ -95,5 +96,6 @@ def unanalysed(hits: Hits) -> str:
 
 
 def parts_in_words(parts: frozenset[str] | set[str]) -> str:
-    named = sorted(parts - {MAIN_SUBJECT} if SUBJECT in parts else parts)
+    implied = {SUBJECT: MAIN_SUBJECT, FINE_TAGS: TAGS}
+    named = sorted(parts - {implied.get(part) for part in parts})
     return listed([_PART_NAMES.get(part, f"“{part}” spans") for part in named])

@@ -9,6 +9,7 @@ from workbench.core.arrays import Ints, Mask
 from workbench.corpus.anchors import letter_bounds
 from workbench.corpus.folding import composed, fold, normalised
 from workbench.corpus.scripts import UNSPACED
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.languages.alphabet import alphabetical
 from workbench.languages.lemmas import lemma_dictionary
 from workbench.languages.splitting.elision import split_elisions
@@ -53,7 +54,7 @@ class WordForms:
     @functools.cached_property
     def is_word(self) -> Mask:
         """Which forms have a letter or a digit."""
-        return np.array([any(map(str.isalnum, form)) for form in self.forms])
+        return np.array(list(map(has_letter_or_digit, self.forms)))
 
     @functools.cached_property
     def letter_counts(self) -> Ints:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Ints, Mask
-from workbench.corpus.checked import MAIN_SUBJECT, TAGS
+from workbench.corpus.checked import MAIN_SUBJECT
 from workbench.corpus.folding import fold
 from workbench.corpus.spans import MAIN_CLAUSE, SUBJECT
 from workbench.corpus.tagset import CLASS_PREFIX
@@ -102,7 +102,7 @@ class Terms:
         if not tags:
             known = " ".join(classes if CLASS_PREFIX in test.pattern else tagset.names)
             raise QueryError(f"no tag is “{test.pattern}”; there are {known}", test.place)
-        self.parts.add(TAGS)
+        self.parts.update(self._index.parts_for(tags))
         return tags
 
     def _head_test(self, test: q.Test) -> Mask:

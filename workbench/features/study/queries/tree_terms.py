@@ -104,7 +104,7 @@ class TreeTerms:
             tags = [tag for value in test.values for tag in self._terms.tags_meant(value)]
             passes = self._index.tags_among(tags) != test.negated
             passes[0] = False
-            return Lookup(passes, column.codes)
+            return Lookup(passes, self._index.tag_numbers(tags))
         return Lookup(self._passing(test, column.values), column.codes)
 
     def _passing(self, test: r.FeatureTest, values: list[str]) -> Mask:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints, Mask
 from workbench.features.study.hits import Hits, lots
-from workbench.features.study.index import Index
+from workbench.features.study.index import FINE_TAGS, Index
 from workbench.features.study.statistics.estimator import Draw, priority_draw
 from workbench.store.changes import Topic
 from workbench.store.parses import SAMPLES, ParsedLayer
@@ -85,7 +85,8 @@ def find_sample(
         return None
     parser, own = parser_of(latest), {layer.id: layer for layer in project.parses.layers()}
     for sample in stored_samples(project):
-        fits = sample.query == query_of(hits) if sample.query else parts <= {*sample.parts}
+        covered = {*sample.parts, FINE_TAGS}  # Release 2.0.0 counted them among the tags.
+        fits = sample.query == query_of(hits) if sample.query else parts <= covered
         layer = latest if parser else own.get(sample.layer)
         if fits and layer and (sample.fields, sample.parser) == (subcorpus_of(hits), parser):
             return sample, layer
