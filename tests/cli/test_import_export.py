@@ -47,3 +47,11 @@ def test_an_ambiguous_file_names_its_option(hypertag, tmp_path):
     parsed = hypertag("parse", "a.csv", "--text-in", "Antwort")
     words = [word for word in parsed.stdout.split() if word not in "[{}]"]
     assert (words, parsed.stderr) == (["Oil", "drips", "."], "")
+
+
+def test_duplicates_are_told_apart_from_the_kinds_that_add_up_to_the_whole(hypertag, tmp_path):
+    (tmp_path / "a.brackets").write_text("[It] runs.\n[It] runs.\nGo/VERB\n", encoding="utf-8")
+    first, again = (hypertag("import", "p.hypertag", "a.brackets").stdout for _ in range(2))
+    kinds = ["        2  declarative", "        1  no subject"]
+    assert first.splitlines()[2:] == [*kinds, "Of these, 1 repeats another sentence"]
+    assert again.splitlines()[2:] == [*kinds, "Of these, 3 were imported before (left out)"]

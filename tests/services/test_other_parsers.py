@@ -108,7 +108,7 @@ def test_parses_attach_by_text_whatever_the_words_and_sentences(hypertag):
     cut_short = ("It PRON 0 root",), ("hums VERB 0 root", ". PUNCT 1 punct")
     file = conllu(PUMP, THANKS, VALVE, *cut_short, BELL)
     said = hypertag("import P b.conllu --parsed Stanza", b_conllu=file)
-    assert "3  gain a parse\n" in said and "2  cut into other sentences (left out)" in said
+    assert "3 gain a parse\n" in said and "2 are cut into other sentences (left out)" in said
     sentences, layers = stored()
     assert [sentence.words[0] for sentence in sentences] == ["The", "Thanks", "A", "It", "Bells"]
     pump, _, valve, hums, bells = layers["Stanza"]

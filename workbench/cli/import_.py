@@ -111,7 +111,7 @@ def _warn(report: "Report") -> None:
 
 
 def _list(report: "Report", left_out: tuple[str, ...]) -> None:
-    from workbench.services.import_report import ATTACHED, COMPLETED
+    from workbench.services.import_report import ATTACHED, COMPLETED, duplicates_in_words
 
     formats = dict.fromkeys(file.format for file in report.files if file.format)
     if formats:
@@ -124,6 +124,9 @@ def _list(report: "Report", left_out: tuple[str, ...]) -> None:
         if len(guess.possible) > 1 and guess.choice in ("text_in", "sheet"):
             option, possible = guess.choice.replace("_", "-"), ", ".join(guess.possible)
             print(f"Read with --{option} {guess.taken} (of {possible})")
-    for group in report.groups[1:]:
+    for kind in report.kinds:
+        print(f"{report.counts[kind]:>9,}  {kind}")
+    for group in report.duplicate_groups:
         is_left_out = group in left_out and group not in (COMPLETED, ATTACHED)
-        print(f"{report.counts[group]:>9,}  {group}{' (left out)' if is_left_out else ''}")
+        said = duplicates_in_words(group, report.counts[group])
+        print(f"Of these, {said}{' (left out)' if is_left_out else ''}")

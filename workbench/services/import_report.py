@@ -18,6 +18,13 @@ COMPLETED = "gain spans"
 """Imported before, but the file has labels that the project's copies were not checked for."""
 ATTACHED, SPLIT_OTHERWISE = "gain a parse", "cut into other sentences"
 """A parser's analyses of text that the project has: as these very sentences, or not."""
+_SAID_OF_ONE_AND_OF_MANY = {
+    IMPORTED: ("was imported before", "were imported before"),
+    COMPLETED: ("gains spans", "gain spans"),
+    ATTACHED: ("gains a parse", "gain a parse"),
+    SPLIT_OTHERWISE: ("is cut into other sentences", "are cut into other sentences"),
+    REPEATED: ("repeats another sentence", "repeat other sentences"),
+}
 
 EXAMPLES = 500
 """How many sentences of each group a report keeps."""
@@ -37,6 +44,12 @@ class Duplicates(StrEnum):
     def groups(self) -> tuple[str, ...]:
         known = IMPORTED, COMPLETED, ATTACHED, SPLIT_OTHERWISE
         return {"imported": known, "all": (*known, REPEATED), "none": ()}[self]
+
+
+def duplicates_in_words(group: str, count: int) -> str:
+    """As in “3 were imported before”."""
+    of_one, of_many = _SAID_OF_ONE_AND_OF_MANY[group]
+    return f"{count:,} {of_one if count == 1 else of_many}"
 
 
 @dataclass
@@ -72,8 +85,16 @@ class Report:
     @property
     def groups(self) -> list[str]:
         """The groups that have sentences, in the order in which they are shown."""
-        order = (ALL, *(kind.value for kind in Kind), UNANNOTATED, *Duplicates.ALL.groups)
-        return [group for group in order if self.counts[group]]
+        return [ALL, *self.kinds, *self.duplicate_groups] if self.counts[ALL] else []
+
+    @property
+    def kinds(self) -> list[str]:
+        """Each sentence is of one of these, so their counts add up to that of `ALL`."""
+        return [name for name in (*(kind.value for kind in Kind), UNANNOTATED) if self.counts[name]]
+
+    @property
+    def duplicate_groups(self) -> list[str]:
+        return [group for group in Duplicates.ALL.groups if self.counts[group]]
 
     @property
     def renaming(self) -> str:
