@@ -39,13 +39,15 @@ def test_main_subjects_alone_are_written_as_the_first_release_wrote_them():
     assert {format: written(format, corpus) for format in FORMATS} == {
         "jsonl": '{"words": ["The", "pump", "stops", "."], "tags": [null, null, "VERB", null], '
         '"subject": [0, 2], "head": 1, "kind": "declarative", "fine_tags": [null, null, null, null]'
-        ', "name_words": [], "document": "Pasted text", "text": "The pump stops ."}\n',
+        ', "name_words": [], "document": "Pasted text", "text": "The pump stops."}\n',
         "csv": "sentence,subject,head,kind,words,tags,subject_start,head_index,document\r\n"
-        "The pump stops .,The pump,pump,declarative,The pump stops .,_ _ VERB _,0,1,"
+        "The pump stops.,The pump,pump,declarative,The pump stops .,_ _ VERB _,0,1,"
         "Pasted text\r\n",
-        "conllu": "# newdoc id = Pasted text\n# sent_id = hypertag-1\n# text = The pump stops .\n"
+        "conllu": "# newdoc id = Pasted text\n# sent_id = hypertag-1\n# text = The pump stops.\n"
         + "1 The - HtSubject=Yes|HtKind=declarative\n2 pump - HtSubject=Head\n"
-        "3 stops - HtTag=VERB\n4 . - _\n\n".replace(" - ", " _" * 7 + " ").replace(" ", "\t"),
+        "3 stops - SpaceAfter=No|HtTag=VERB\n4 . - _\n\n".replace(" - ", " _" * 7 + " ").replace(
+            " ", "\t"
+        ),
         "brackets": "# document: Pasted text\n[ The { pump } ] stops/VERB .\n",
     }
 

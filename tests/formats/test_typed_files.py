@@ -76,3 +76,19 @@ def test_words_like_labels_and_remarks_survive_an_export(read, words):
 def test_a_stuck_stop_and_treetaggers_verbs(read, text):
     sentence, problems = read(text, ".pos")
     assert (sentence.annotation.tags, problems) == (("PRON", "AUX", "PASTP", "STOP"), "")
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("Here is [the {valve}].", "Here is the valve."),
+        ("Here is/AUX [the {valve}].", "Here is the valve."),
+        ("Here is [the {valve/NOUN}], and/or isn't.", "Here is the valve, and/or isn't."),
+        ("If so/ADV, [it] leaks/VERB.", "If so, it leaks."),
+        (r"[It] is in \[brackets\].", "It is in [brackets]."),
+        ("[ It/PRON ] does/AUX n't/_ leak .", ""),
+    ],
+)
+def test_a_line_of_brackets_keeps_its_spacing_with_or_without_tags(read, line, text):
+    sentence, problems = read(line, ".brackets")
+    assert (sentence.text, problems) == (text, "")

@@ -4,6 +4,7 @@ import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from workbench.corpus.analysis import Kind
 from workbench.corpus.scripts import UNSPACED
@@ -119,14 +120,18 @@ def _parsed(
     last = max((index for index, (text, _) in enumerate(parts) if text), default=0)
     all_tagged = all(tokens.word_and_tag(t)[1] for text, _ in parts for t in tokens.split(text))
     pairs: list[tuple[str, str | None]] = []
-    marks = []
+    marks, written = [], []
     for index, (text, mark) in enumerate(parts):
-        pairs += _words(text, all_tagged, index < last, context)
+        read = [_token(typed, all_tagged, context) for typed in tokens.split(text)]
+        pairs += _words(read, index < last, context)
+        written.append(_without_tags(text, read))
         marks += [(mark, len(pairs))] if mark else []
     words, spans = [word for word, _ in pairs], spans_of(marks)
     tags = context.translate(words, [tokens.unescape_tag(tag) for _, tag in pairs])
-    typed = not any(tag for _, tag in pairs) and "\\" not in line
-    text = " ".join("".join(text for text, _ in parts).split()) if typed else ""
+    text = " ".join("".join(written).split())
+    is_plain = not any(tag for _, tag in pairs) and "\\" not in line
+    if not is_plain and text.split() == " ".join(words).split():
+        text = ""  # An export has a space between all words, whatever the text had.
     if kind.lower() == UNANNOTATED:
         return words, None, text
     spans = in_main_clause(spans) if checked == AS_IN_FILE else spans
@@ -138,26 +143,44 @@ def _parsed(
     return words, context.annotation(its_kind, tags, subject, head, (), spans, checked), text
 
 
+class _Token(NamedTuple):
+    text: str
+    tag: str | None = None
+    stop: str = ""  # punctuation that follows the tag without a space
+
+
+def _token(typed: str, all_tagged: bool, context: Context) -> _Token:
+    word, tag = tokens.word_and_tag(typed)
+    stop = ""
+    if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1][-1:].isalnum():
+        tag, stop = tag[:-1], tag[-1]
+    # Among untagged words a slash may be the word's own, as in and/or.
+    if tag and (all_tagged or _is_tag(tag, context)):
+        return _Token(word, tag, stop)
+    if tag and _MISTYPED_TAG.fullmatch(tag) and word.islower():
+        context.warn(context.line, f"“{excerpt(tag)}” is no tag, so it is read as text")
+    return _Token(tokens.unescape(typed))
+
+
 def _words(
-    text: str, all_tagged: bool, continues: bool, context: Context
+    read: list[_Token], continues: bool, context: Context
 ) -> Iterator[tuple[str, str | None]]:
     """A token with a tag is one word. The rest is split as any text is."""
     untagged: list[str] = []
-    for token in tokens.split(text):
-        word, tag = tokens.word_and_tag(token)
-        # Among untagged words a slash may be the word's own, as in and/or.
-        stop = ""
-        if tag and not all_tagged and tag[-1] in ".,;:!?" and tag[:-1][-1:].isalnum():
-            tag, stop = tag[:-1], tag[-1]
-        if tag and (all_tagged or _is_tag(tag, context)):
+    for text, tag, stop in read:
+        if tag:
             yield from _untagged(untagged, True, context)
-            yield word, tag
+            yield text, tag
             untagged = [stop]
         else:
-            if tag and _MISTYPED_TAG.fullmatch(tag) and word.islower():
-                context.warn(context.line, f"“{excerpt(tag)}” is no tag, so it is read as text")
-            untagged.append(tokens.unescape(token))
+            untagged.append(text)
     yield from _untagged(untagged, continues, context)
+
+
+def _without_tags(typed: str, read: list[_Token]) -> str:
+    """The text between two brackets, with a space at either end if it was typed with one."""
+    inside = " ".join(token.text + token.stop for token in read)
+    return f"{' ' if typed[:1].isspace() else ''}{inside}{' ' if typed[-1:].isspace() else ''}"
 
 
 def _is_tag(written: str, context: Context) -> bool:
