@@ -19,6 +19,7 @@ from workbench.corpus.spans import (
     in_order,
 )
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 
 UNIVERSAL_RELATIONS = frozenset(
     """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
@@ -173,9 +174,9 @@ def _span(tree: Sequence[TreeWord], children: dict[int, list[int]], head: int) -
         first -= 1
     while last + 1 in descendants:
         last += 1
-    while first < head and not any(map(str.isalnum, tree[first].form)):
+    while first < head and not has_letter_or_digit(tree[first].form):
         first += 1
-    while last > head and not any(map(str.isalnum, tree[last].form)):
+    while last > head and not has_letter_or_digit(tree[last].form):
         last -= 1
     return first, last + 1
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation
 from workbench.corpus.spans import CLAUSE_LABELS, MAIN_CLAUSE, OBJECT, SUBJECT, VERB, LabelledSpan
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.corpus.treebank import is_question
 from workbench.formats.context import Context, WordTags
 
@@ -143,7 +144,7 @@ class _Analysis:
 
     def _span(self, label: str, phrase: Phrase, clause: int) -> LabelledSpan:
         head, places = self._head(phrase)[0], range(phrase.start, phrase.end)
-        solid = [head, *(index for index in places if any(map(str.isalnum, self._words[index])))]
+        solid = [head, *(index for index in places if has_letter_or_digit(self._words[index]))]
         return LabelledSpan(label, (min(solid), max(solid) + 1), head, clause)
 
     def _head(self, phrase: Phrase) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.lexicon.tallies import Counts, Tags, retallied
 
 _RARE = 3
@@ -88,7 +89,7 @@ def signature_of(word: str, listed: tuple[str, ...]) -> Signature:
     is_letters = word.isalpha()
     if not is_letters and any(map(str.isdigit, word)):
         shape = "mixed" if any(map(str.isalpha, word)) else "digits"
-    elif is_letters or any(map(str.isalnum, word)):
+    elif is_letters or has_letter_or_digit(word):
         shape = "lower" if word[0].islower() else "upper" if word.isupper() else "title"
     else:
         shape = "marks"
