@@ -29,8 +29,6 @@ def exported(
         return len(ids), write_sentences(format, sentences)
     # Other programs read its UPOS, and not our tags in MISC.
     texts = write_sentences(format, (with_implied_upos(each, tagset) for each in sentences))
-    if any(
-        s.source and has_deps(s.source.lines) for s in project.sentences.each(ids.tolist(), True)
-    ):
+    if any(map(has_deps, project.sentences.source_lines(ids.tolist(), CONLLU))):
         texts = map(with_deps, texts)
     return len(ids), texts

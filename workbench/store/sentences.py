@@ -129,6 +129,12 @@ class Sentences:
         with self._database.decoding():
             return {number: text or " ".join(json.loads(words)) for number, text, words in found}
 
+    def source_lines(self, ids: Sequence[int], format: str) -> Iterator[str]:
+        """`Source.lines` for those of these sentences that came in that format, in any order."""
+        query = f"SELECT lines FROM sources WHERE format = ? AND id {AMONG}"
+        for batch in batched(ids, _BATCH):
+            yield from (row[0] for row in self._database.rows(query, (format, json.dumps(batch))))
+
     def wordings(self) -> Iterator[tuple[int, list[str], str, str]]:
         """Each sentence's id, words, text and note, by id: far quicker than whole sentences."""
         for batch in self._scan("words, text, note"):
@@ -161,7 +167,7 @@ class Sentences:
     def untouched(self) -> frozenset[int]:
         """The ids of the sentences of running text that nobody has worked on.
 
-        They have no annotation, mark or note, and no other parser's analysis.
+        They have no annotation, mark or note, no other parser's analysis, and no `GIVEN_WORDS`.
         """
         attached = (
             "SELECT sentence FROM annotations "

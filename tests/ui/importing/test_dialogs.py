@@ -73,7 +73,7 @@ def test_files_are_previewed_then_imported_as_one_edit(
     assert preview.sentences.count == 1
     assert preview.tags.table.rows == [("QQQ", 1, "odd.pos, line 1")]
     qtbot.mouseClick(dialog.notice.remedy, Qt.MouseButton.LeftButton)
-    assert preview.problems.isVisible()
+    assert preview.problems.isVisible() and preview.problems.grid.wordWrap()
     assert [row[:2] for row in preview.problems.table.rows] == [
         ("short-row.conllu", 6),
         ("gone.txt", None),

@@ -18,7 +18,7 @@ from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.meter import Meter
 
 _UNDER_TITLE = 19  # pixels
-_WHAT = "The file holds the text and what is checked, and none of the model's own parses."
+_WHAT = "The file holds the text and what is checked. Parses are left out."
 
 
 def export_corpus(session: Session, parent: QWidget) -> None:

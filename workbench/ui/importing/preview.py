@@ -23,7 +23,7 @@ class ImportPreview(QWidget):
         self._report = Report()
         self.kinds = TableView("Sentences by kind")
         self.sentences = SentenceList("Sentences to import", lead=3)
-        self.problems = TableView("Problems", wide_column=-1)
+        self.problems = TableView("Problems", wide_column=-1, lines=2)
         self.tags = TableView("Unmapped tags", wide_column=-1)
         self.files = TableView("Files")
         self._shown = label(role="caption")
