@@ -127,7 +127,7 @@ class Parser:
         if parse.words != rival.words:
             raise WorkbenchError("the two parses are of different sentences")
         ours, theirs = (
-            replace(own, spans=main_subject(own.subject, own.head))
+            replace(own, spans=main_subject(own.subject, own.head), span_confidences=())
             for own in (as_subject(parse), as_subject(rival))
         )
         return contest(self._model, ours, theirs)

@@ -13,6 +13,7 @@ from workbench.corpus.span_editing import with_span, without_span
 from workbench.corpus.spans import SUBJECT, LabelledSpan, Span, Spans
 from workbench.features.annotate.disagreement import Claim, comparable
 from workbench.features.annotate.draft import MOST_CHOICES, Choice, Draft, MarksEdit, statement_kind
+from workbench.models.parse import Parse
 from workbench.services.shown import with_room_for
 
 
@@ -142,6 +143,11 @@ class SpansDraft(Draft):
 
     # What the model adds
 
+    @property
+    def _as_parse(self) -> Parse:
+        """The best suggestion with the spans in sight, to which its confidences do not belong."""
+        return replace(self.suggestions[0], spans=self.spans, span_confidences=())
+
     def _proposed(self) -> Annotation:
         """The spans, checked for the labels, with the best suggestion's tags."""
         best = next((each.annotation for each in self._suggested), None)
@@ -157,7 +163,7 @@ class SpansDraft(Draft):
     def _rivals_of(self, current: LabelledSpan) -> list[Choice]:
         probabilities: dict[LabelledSpan, float | None] = {}
         if self.suggester and current.label in self.suggester.model.labels:
-            parse = replace(self.suggestions[0], spans=self.spans)
+            parse = self._as_parse
             marks = self.suggester.known_to_model(Marks(tags=self._constraints.tags))
             for _, span, probability in self.suggester.model.alternatives(parse, current, marks):
                 if span is not None:
@@ -187,7 +193,6 @@ class SpansDraft(Draft):
     def _headed(self, new: LabelledSpan) -> LabelledSpan:
         """With the head and the clause that it lacks, as far as they can be guessed."""
         if new.head is None and self.suggester and new.label in self.suggester.model.labels:
-            parse = replace(self.suggestions[0], spans=self.spans)
-            guess = self.suggester.model.complete_span(parse, new.label, new.span)
+            guess = self.suggester.model.complete_span(self._as_parse, new.label, new.span)
             return guess if new.clause is None else guess._replace(clause=new.clause)
         return new._replace(head=new.span[0]) if len(range(*new.span)) == 1 else new

@@ -249,4 +249,5 @@ def _span_parses(
     (parse,) = model.parse([words], until=Level.LABELS)
     right = {found.span: found for found in gold.spans if found.label == label}
     for span, found in ({s.span: s for s in parse.spans if s.label == label} | right).items():
-        yield span in right, replace(parse, spans=(found,)), model.parts(parse, found)
+        alone = replace(parse, spans=(found,), span_confidences=())
+        yield span in right, alone, model.parts(parse, found)
