@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.store import busy_editor
+from tests.store import busy_editor, doomed
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import atomic_write
+from workbench.core.files import atomic_write, new_draft
 from workbench.core.steps import finish
 from workbench.formats import read_text
 from workbench.store import backups
@@ -62,7 +62,7 @@ def kill_while_editing(context, path, seconds):
 
 def test_every_confirmed_edit_survives_100_kills(path, tmp_path):
     context = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
-    context.set_forkserver_preload([busy_editor.__name__])
+    context.set_forkserver_preload([busy_editor.__name__, *doomed.PRELOADED])
     rng, reached = random.Random(8), set()
     for attempt in range(100):
         copy = shutil.copy(path, tmp_path / f"{attempt}.hypertag")
@@ -227,6 +227,18 @@ def test_a_failed_write_keeps_the_former_file(tmp_path):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [
         ("table.csv", "former")
     ]
+
+
+def test_a_write_removes_only_the_drafts_that_nobody_will_finish(tmp_path):
+    in_use, elsewhere = new_draft(tmp_path), tmp_path / ".hypertag-0000000a-1-00000000.part"
+    old, users = tmp_path / ".hypertag-0000000a-2-00000000.part", tmp_path / ".notes.part"
+    for path in in_use, elsewhere, old, users:
+        path.touch()
+    for path in in_use, old, users:
+        os.utime(path, (0, 0))
+    with atomic_write(table := tmp_path / "table.csv"):
+        pass
+    assert set(tmp_path.iterdir()) == {in_use, elsewhere, users, table}
 
 
 @pytest.mark.parametrize("name", ["work.hypertag", "renamed.txt"])
