@@ -52,10 +52,12 @@ def test_corrections_show_what_they_changed_and_the_starting_model_falls_behind(
     settle()
     assert payoff.own.share.text() == f"1 of {corrected + 1}"
     assert payoff.start.share.text() == f"0 of {corrected + 1}"
-    assert payoff.start.name.text() == "English model"
     assert "too few" not in window.model_status.summary.text()
-    for name in ("dark", "light"):
-        theme().apply(name)
+    for name, zoom in ("dark", 1.5), ("light", 1.0):
+        theme().apply(name, zoom)
+        payoff.refresh()
+        settle()
+        assert payoff.start.name.text() == "English model"
         screenshot(window, f"annotate-payoff-{name}")
     with qtbot.waitSignal(window.session.evidence_wanted) as shown:
         qtbot.mouseClick(payoff.own.bars, LEFT)

@@ -20,6 +20,7 @@ from workbench.ui.runs.run_list import RunList
 from workbench.ui.runs.views import CurvesPanel
 from workbench.ui.session import Session
 from workbench.ui.tasks.worker import BACKGROUND_TASKS, workers
+from workbench.ui.theme import colour
 from workbench.ui.widgets.controls import boxed, column
 
 
@@ -146,6 +147,9 @@ def test_curves_of_another_test_are_drawn_only_when_asked_for(runs, finished, se
     assert cells(runs, 2) == ["B", "A", "A"]
     assert [series.name for series in runs.curves.plot.figure.series] == ["other"]
     assert "Only the runs of test B" in runs.curves.plot.figure.caption
+    assert runs.curves.plot.figure.series[0].colour == "lms"
+    dot = runs.table.grid.model().index(0, 0).data(Qt.ItemDataRole.DecorationRole)
+    assert dot.pixmap(14).toImage().pixelColor(7, 7) == colour("lms")
     runs.select([finished[0], other])
     settle()
     names = [series.name for series in runs.curves.plot.figure.series]

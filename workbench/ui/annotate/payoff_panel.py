@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
+from workbench.core.wording import shortened
 from workbench.corpus.checked import Origin
 from workbench.corpus.sentence import Sentence
 from workbench.features.annotate.payoff import (
@@ -28,6 +29,7 @@ from workbench.ui.widgets.controls import action, button, column, label, row, to
 from workbench.ui.widgets.marked_sentence import MarkedSentence
 from workbench.ui.widgets.row_drawing import Row
 
+_LONGEST_NAME = 18  # letters
 _ABOUT = (
     "A tall bar is a sentence whose suggestion needed no change, and the latest is at the right. "
     "Each was suggested before it was learned. The starting model is tried on the same sentences; "
@@ -69,9 +71,7 @@ class OutcomeLine:
             grid.addWidget(widget, place, number)
 
     def show(self, name: str, outcomes: Sequence[bool]) -> None:
-        self.name.setText(
-            self.name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110)
-        )
+        self.name.setText(shortened(name, _LONGEST_NAME))
         self.share.setText(f"{sum(outcomes)} of {len(outcomes)}")
         self.bars.outcomes = outcomes
         self.bars.setAccessibleName(f"{name}: {self.share.text()} right")

@@ -66,10 +66,8 @@ class PreviewPane(OrEmpty):
 
     def _show_strings(self, preview: Preview) -> None:
         before, after = map(count_text, preview.median)
-        self.strings.setText(
-            f"It prunes {preview.prunes:.1f}% of the strings. "
-            f"A typical sentence has {after} instead of {before}."
-        )
+        typical = f" A typical sentence has {after} instead of {before}." if after != before else ""
+        self.strings.setText(f"It prunes {preview.prunes:.2f}% of the strings.{typical}")
         if preview.is_on_arcs:
             self.strings.setText("A rule on arcs changes no tag and no span.")
         lost = len(preview.excluded.ids)

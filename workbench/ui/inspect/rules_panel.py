@@ -173,7 +173,7 @@ class RulesPanel(InspectPanel):
     def _notes(self, rule: Rule) -> str:
         wording = str(rule.in_words(curation.vocabulary(self.project)))
         reason = "" if rule.reason == wording else rule.reason
-        notes = " ".join(filter(None, (wording, reason, f"(Origin: {rule.origin})")))
+        notes = " ".join(filter(None, (wording, reason, f"Origin: {rule.origin}.")))
         if (usage := self._usage.get(str(rule))) and usage.covered_by:
             notes += f"\nRedundant: {usage.covered_by} forbids all that it does."
         return notes

@@ -38,7 +38,7 @@ class ShownRuns:
         )
 
     def loader(self, entries: list[RunEntry]) -> Loader:
-        results = zip(self.runs.queue.with_curves(entries), entries, strict=True)
+        results = zip(self.runs.results(entries), entries, strict=True)
         finished = [(result, entry.run) for result, entry in results if entry.run]
         return lambda: [(result, self._experiment(run)) for result, run in finished]
 

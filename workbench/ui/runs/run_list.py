@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QPainter, QResizeEvent
@@ -18,7 +18,7 @@ from workbench.core.files import atomic_write
 from workbench.core.steps import Epoch
 from workbench.core.wording import listed
 from workbench.reporting.figures import Cell, Column, Table
-from workbench.reporting.run_result import shades
+from workbench.reporting.run_result import RunResult, shades
 from workbench.reporting.summary import SENTENCES, TEST, score
 from workbench.store.changes import Topic
 from workbench.store.runs import MODEL_FILE
@@ -97,6 +97,12 @@ class RunList(Panel):
         """The newest finished run among those shown."""
         return next((entry for entry in reversed(self.shown) if entry.run), None)
 
+    def results(self, entries: Sequence[RunEntry]) -> list[RunResult]:
+        """Those runs with their curves, in the colours that they have in this list."""
+        tones = self._tones()
+        pairs = zip(entries, self.queue.with_curves(entries), strict=True)
+        return [replace(run, colour=tones.get(entry, run.colour)) for entry, run in pairs]
+
     def select(self, entries: Sequence[RunEntry]) -> None:
         self.refresh()
         self.table.select([row for row, key in enumerate(self.table.table.keys) if key in entries])
@@ -121,11 +127,10 @@ class RunList(Panel):
     def refresh(self) -> None:
         self._stamp, self._parsing = self.project.stamp, self.project.parsing_run
         # The queue in its order, then the runs that have ended, the newest first.
-        lab, entries = self.queue.lab, [entry for entry in self.queue.entries if entry.active]
+        entries = [entry for entry in self.queue.entries if entry.active]
         entries += [entry for entry in reversed(self.queue.entries) if not entry.active]
         table = self._table(entries)
-        colours = shades(lab.colour(entry.settings) for entry in self.shown)
-        tones = dict(zip(self.shown, colours, strict=True))
+        tones = self._tones()
         self.table.show_table(table, lambda row: _badge(entries[row], tones))
         if entries:
             self._body.fill()
@@ -135,15 +140,26 @@ class RunList(Panel):
         self._explain()
         self._growing.start()
 
+    def _tones(self) -> dict[RunEntry, str]:
+        """The runs of the newest test are those that are compared, so they get the pure colours."""
+        ordered = dict.fromkeys([*self._of_newest_test(), *self.shown])
+        colours = shades(self.queue.lab.colour(entry.settings) for entry in ordered)
+        return dict(zip(ordered, colours, strict=True))
+
+    def _of_newest_test(self) -> list[RunEntry]:
+        shown, results = self.shown, self.queue.results()
+        return [entry for entry in shown if results[entry].test == results[shown[-1]].test]
+
     def _grow(self) -> None:
-        """Make room for the runs that are shown unasked, but leave the results the larger part.
+        """Make room for the runs of the newest test, but leave the results the larger part.
 
         While runs are selected they alone are shown, so the others need no room.
         """
-        grid, rows = self.table.grid, min(len(self.queue.entries), SHOWN_UNASKED)
+        grid = self.table.grid
         if self._panes is None or not grid.isVisible() or self.selected:
             return
         above, own = self._panes.sizes()
+        rows = len(self._of_newest_test())
         lacking = rows * grid.verticalHeader().defaultSectionSize() - grid.viewport().height()
         growth = min(lacking, round(_MOST_OF_THE_HEIGHT * (above + own)) - own)
         # A user who has since dragged the divider keeps that size.

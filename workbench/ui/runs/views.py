@@ -48,7 +48,7 @@ class RunsPanel(Panel):
         runs.shown_changed.connect(self.invalidate)
 
     def results(self, finished: bool = True) -> list[RunResult]:
-        return self.queue.with_curves([e for e in self.runs.shown if e.run or not finished])
+        return self.runs.results([e for e in self.runs.shown if e.run or not finished])
 
     def comparable(self, finished: bool = True) -> list[RunResult]:
         """The selected runs or, with no selection, those that have the newest one's test."""
