@@ -134,6 +134,19 @@ def test_projects_are_created_and_reopened_from_the_menu(
     assert window.session.project.path == sample
 
 
+def test_the_lines_of_a_closed_project_are_not_drawn_with_the_labels_of_the_next(
+    window, project, settle
+):
+    study = window.workspace("Study")
+    study.search("the")
+    settle()
+    assert study.lines.list.current_line
+    project.labels.show_trees()
+    window.show_project(project)
+    settle()
+    assert theme().labels_shown == project.labels.shown
+
+
 def test_a_project_that_is_open_elsewhere_is_refused(
     window, pick_files, press, answer_dialog, tmp_path
 ):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -194,7 +194,8 @@ class LinesPanel(ResultPanel):
         self.key_bar.key_clicked.connect(self.coder.press)
         self.key_bar.discard_clicked.connect(self.coder.discard)
         for changed in theme().changed, theme().labels_changed:
-            changed.connect(self._redraw)
+            # The next project's labels are announced before this panel has been deleted.
+            self.session.closing.connect(partial(QObject.disconnect, changed.connect(self._redraw)))
 
     def _widen(self) -> None:
         self.change(sample=0)
