@@ -8,8 +8,9 @@ def read(lines, context):
 
 
 def write(records):
-    return ("|".join(sentence.words) + "\n" for sentence, _, _ in records)
+    return ("|".join(sentence.words) + "\n" for sentence, *_ in records)
 
 
 WRITER = Writer("Toy", write, "Words between bars")
-FORMAT = Format("Toy", ".toy", read, corpus=WRITER, parses=WRITER)
+PARSES = Writer("Toy", lambda batch: write(batch.one_by_one()))
+FORMAT = Format("Toy", ".toy", read, corpus=WRITER, parses=PARSES)
