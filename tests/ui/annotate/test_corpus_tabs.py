@@ -101,6 +101,7 @@ def test_differences_with_a_colleague_are_settled(
     panel.import_action.trigger()
     settle()
     assert panel.figures.table.rows == [("Second", "main subject", 10, 80.0, 100.0, 1.0, 2)]
+    assert "tags" in panel.figures.table.columns[5].title  # The spans differ, and kappa is 1.
     screenshot(window, "annotators")
     panel.differences.setFocus()
     press("1", "2")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QRect, Qt
@@ -164,7 +165,9 @@ def test_a_reason_marks_its_words_and_the_weights_are_one_click_further(parse, q
     why.show_reasons(parse.explainer.explained)  # The selection goes with the former reasons.
     assert not why.reasons.selectedItems()
     why.turn_button.click()
-    assert why.weights.isVisible()
+    assert why.weights.isVisible() and "near tie" not in why.verdict.text()
+    why.show_reasons(replace(parse.explainer.explained, reasons=()))
+    assert "near tie" in why.verdict.text()
 
 
 def test_a_rule_that_decided_is_named_in_both_cards(window, parse, qtbot, settle, screenshot):

@@ -147,6 +147,10 @@ def test_the_form_and_the_runs_are_whole_at_large_text(window, train, press, set
     press("F5")
     settle()
     assert not cut_texts(train) and not train.runs.table.grid.horizontalScrollBar().maximum()
+    train.runs.select(train.queue.entries)
+    settle()
+    assert "Net: Hodyne" in train.runs.settings.toolTip()
+    assert train.runs.settings.height() < 2 * train.fontMetrics().height()
 
 
 def test_a_finished_run_leads_on_in_one_click(

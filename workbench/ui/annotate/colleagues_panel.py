@@ -41,14 +41,14 @@ _SAME_HEAD = (
     "Of the main subjects of either, or of the spans that you share. "
     "Arcs: the words with the same governor."
 )
-_KAPPA = "Cohen's kappa on the tags, or on the relations: 1 is full agreement, and 0 is chance."
+_KAPPA = "Cohen's kappa: 1 is full agreement, and 0 is chance."
 _COLUMNS = (
     Column("Colleague"),
     Column("Label"),
     Column("Sentences", 0, "Those that you have both checked for it."),
     Column("The same, %", 1, _SAME_SPAN),
     Column("Same head, %", 1, _SAME_HEAD),
-    Column("Kappa", 3, _KAPPA),
+    Column("Kappa of tags or relations", 3, _KAPPA),
     Column("To settle", 0),
 )
 

@@ -19,7 +19,7 @@ class DataView(View):
         self.overview = label(wrap=True)
         self.frequencies = self.table("Category frequencies", wide_column=1)
         self.sequences = self.table("Distinct sequences", wide_column=2)
-        tables = split("text", {table_card(self.frequencies): 1, table_card(self.sequences): 1})
+        tables = split("text", {table_card(self.frequencies): 9, table_card(self.sequences): 11})
         self.lay_out(column(self.overview, tables, grow=tables))
         data.text_changed.connect(self.invalidate)
 

@@ -26,7 +26,16 @@ from workbench.ui.panel import Panel
 from workbench.ui.runs.queue import RunEntry, RunQueue, RunState
 from workbench.ui.theme import colour
 from workbench.ui.widgets.cards import Card, OrEmpty
-from workbench.ui.widgets.controls import action, button, column, icon_button, label, restyle, split
+from workbench.ui.widgets.controls import (
+    action,
+    button,
+    column,
+    icon_button,
+    label,
+    restyle,
+    split,
+    tooltip,
+)
 from workbench.ui.widgets.file_dialogs import ask_to_save
 from workbench.ui.widgets.lazy_list import ModelIndex
 from workbench.ui.widgets.table_view import Badge, TableView
@@ -60,9 +69,10 @@ class RunList(Panel):
         self.queue, self._onward = queue, list(onward)
         self.table = TableView("Runs", several=True, wide_column=_STATE_COLUMN)
         self.table.grid.setItemDelegateForColumn(_STATE_COLUMN, _ProgressBars(self))
+        self.settings = label(role="caption", elide=True)
         self.remark = label(role="caption", wrap=True)
         self._body = OrEmpty(
-            column(self.table, self.remark, grow=self.table, gap=4), "playlist-play"
+            column(self.table, self.settings, self.remark, grow=self.table, gap=4), "playlist-play"
         )
         self._panes: QSplitter | None = None
         self._fitted = 0, 0  # the rows that it last made room for, and the height that it had
@@ -234,13 +244,17 @@ class RunList(Panel):
         failed = next((e for e in self.selected or self.shown[-1:] if e.error), None)
         failed = None if failed and failed.unstored else failed  # The notice tells of that.
         text = f"{failed.name} failed: {failed.error}" if failed else ""
+        settings: list[str] = []
         if not failed and (entry := self.current) and entry.run:
-            settings = self.queue.lab.describe(entry.settings).items()
-            described = "  ·  ".join(f"{name}: {value}" for name, value in settings)
+            if len(self.selected) == 1:
+                described = self.queue.lab.describe(entry.settings)
+                settings = [f"{name}: {value}" for name, value in described.items()]
             remarks = " ".join(entry.run.record["remarks"])
-            is_alone = len(self.selected) == 1
-            lines = described if is_alone else "", remarks and f"{entry.name}: {remarks}"
-            text = "\n".join(filter(None, lines))
+            text = remarks and f"{entry.name}: {remarks}"
+        # On one line, since more would push the selected run out of sight.
+        self.settings.setText("  ·  ".join(settings))
+        self.settings.setToolTip(tooltip("\n".join(settings)))
+        self.settings.setVisible(bool(settings))
         self.remark.setText(text)
         self.remark.setVisible(bool(text))
         restyle(self.remark, "role", "bad" if failed else "caption")

@@ -31,7 +31,7 @@ class NetFields(QWidget):
                 "Stops at": self.threshold,
                 "Epochs": self.epochs,
                 "Repeats": self.repeats,
-                "Seed": self.seed,
+                "Random seed": self.seed,
             }
         )
         self.setLayout(self._form)

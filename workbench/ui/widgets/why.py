@@ -31,6 +31,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 _PAD, _CELL_PADDING = 5, 20
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
 _PAUSE_MILLISECONDS = 150
+_NEAR_TIE = "It is a near tie, and no one reason stands out. “All weights” has the small ones."
 _WRAPPED = Qt.TextFlag.TextWordWrap
 
 
@@ -113,13 +114,16 @@ class Why(Card):
     def show_reasons(self, explained: Explained) -> None:
         self._forget()
         self._explained = explained
-        self.verdict.setText(_breakable(with_quotes_isolated(explained.verdict)))
+        verdict = explained.verdict
+        if not explained.reasons and explained.table.rows:
+            verdict = f"{verdict}\n{_NEAR_TIE}"
+        self.verdict.setText(_breakable(with_quotes_isolated(verdict)))
         largest = max((abs(reason.value) for reason in explained.reasons), default=1)
         for reason in explained.reasons:
             item = QListWidgetItem(_breakable(with_quotes_isolated(reason.text)), self.reasons)
             item.setData(_VALUE, [reason.value, abs(reason.value) / largest])
             side = explained.name(0 if reason.value > 0 else explained.rival)
-            item.setToolTip(tooltip(f"{abs(reason.value):.1f} in favour of {side}"))
+            item.setToolTip(tooltip(f"{_signed(reason.value)[1:]} in favour of {side}"))
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, _signed(reason.value))
         self.weights.show_table(explained.table)
 
@@ -176,7 +180,7 @@ class _WholeName(QStyledItemDelegate):
 
 
 def _signed(value: float) -> str:
-    return f"{value:+.1f}".replace("-", "−")
+    return f"{value:+.{1 if abs(value) >= 0.1 else 2}f}".replace("-", "−")
 
 
 def _breakable(text: str) -> str:
