@@ -71,10 +71,10 @@ def test_runs_stand_with_their_own_test_and_each_score_has_its_count():
     columns = {"a": Column("A", 1), "b": Column("B", 1)}
     table = summary_table([run("one", "A", 231), run("two", "B", 6), last], columns, "a")
     assert [[table.text(row, column) for column in range(5)] for row in range(4)] == [
-        ["one", "A", "231", "80.0", "50.0 of 4"],
+        ["one", "A", "231", "80.0", "50.0, n = 4"],
         ["three", "A", "231", "80.0", "cannot"],
-        ["base", "A", "231", "80.0", "50.0 of 4"],
-        ["two", "B", "6", "80.0", "50.0 of 4"],
+        ["base", "A", "231", "80.0", "50.0, n = 4"],
+        ["two", "B", "6", "80.0", "50.0, n = 4"],
     ]
     assert "do not compare" in table.caption
     assert next(csv.DictReader(to_csv(table).splitlines()))["B count"] == "4"

@@ -34,7 +34,7 @@ class Estimate(float):
             low, high = self.interval
             ends = ",.0f" if high - low >= self.wide else spec
             text += f" ({low:{ends}}{' to ' if low < 0 else '–'}{high:{ends}})"
-        return text if self.count is None else f"{text} of {self.count:,}"
+        return text if self.count is None else f"{text}, n = {self.count:,}"
 
 
 class Difference(Estimate):

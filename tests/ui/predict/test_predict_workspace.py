@@ -84,7 +84,7 @@ def test_every_view_fills_in_fits_and_opens_sentences(lab, run, tab, qtbot, scre
     assert tab("Entropy").body.empty
     entries = [run(model) for model in ("N-gram", "RCC", "Elman net")]
     assert [entry.state for entry in entries] == [RunState.DONE] * 3
-    assert float(lab.runs.table.table.text(0, -1)) > 50
+    assert lab.runs.table.table.text(0, -1).endswith(", n = 87")
     for name, zoom in ("dark", 1.5), ("light", 1.0):
         theme().apply(name, zoom)
         for place in range(lab.tabs.count()):

@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -45,11 +44,6 @@ class PredictionLab(Lab):
 
     def columns(self, runs: Sequence[RunResult]) -> Mapping[str, Column]:
         return COLUMNS
-
-    def result(self, name: str, record: Mapping[str, Any], test: str = "") -> RunResult:
-        """Both scores are of categories, so “63.6 of 87” sentences would read as a count."""
-        run = super().result(name, record, test)
-        return replace(run, counts={m: n for m, n in run.counts.items() if m != TRAIN})
 
     def test_of(self, settings: RunSettings) -> Hashable:
         source, chosen = _unpack(settings)
