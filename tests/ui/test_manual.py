@@ -36,6 +36,7 @@ def test_it_opens_at_the_workspaces_page_and_its_links_lead_on_and_back(
     first = manual.pages.visualItemRect(manual.pages.item(0)).center()
     qtbot.mouseClick(manual.pages.viewport(), Qt.MouseButton.LeftButton, pos=first)
     screenshot(manual, "manual-overview")
+    assert manual.browser.horizontalScrollBar().maximum() == 0  # It has three pictures abreast.
     click_link(qtbot, manual.browser, "The changelog")
     assert manual.browser.toPlainText().startswith("Changelog")
     press("Alt+Left")

@@ -41,6 +41,13 @@ def read_page(path: Path) -> Page:
             anchors.add(anchor := f"{name}-{seen[name]}" if seen[name] else name)
             seen[name] += 1
             children.insert(0, Token("html_inline", "", 0, content=f'<a name="{anchor}"></a>'))
+        if token.type in (
+            "fence",
+            "code_block",
+        ):  # Qt would show the last line end as a blank line.
+            token.content = token.content.rstrip("\n")
+        if style := token.attrs.pop("style", None):  # With a style, Qt gives a cell no border.
+            token.attrs["align"] = str(style).removeprefix("text-align:")
         links += [str(child.attrs["href"]) for child in children if child.type == "link_open"]
     return Page(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}), frozenset(anchors), links)
 

@@ -11,6 +11,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import RESOURCES
 from workbench.corpus.tagset import CLASS_PREFIX, MAX_TAGS, Tagset
+from workbench.corpus.tokens import has_letter_or_digit
 from workbench.formats.inputs import Input
 from workbench.formats.reading import lines_of
 from workbench.models.sequence.settings import TAGSET, TEN
@@ -65,7 +66,7 @@ class Scheme:
         """The category of a word with this tag or fine tag; `None` for punctuation."""
         names = {tag, tagset.coarse.get(tag, tag)}
         names |= {CLASS_PREFIX + name for name, tags in tagset.classes.items() if names & {*tags}}
-        no_word = not any(map(str.isalnum, word))
+        no_word = not has_letter_or_digit(word)
         if no_word and (
             f"{CLASS_PREFIX}punctuation" in names or "punctuation" not in tagset.classes
         ):

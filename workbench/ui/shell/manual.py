@@ -1,10 +1,19 @@
 """The manual, in a window beside the work. It needs no network."""
 
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QImage, QResizeEvent, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QResizeEvent,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from workbench.features.manual import FRONT_PAGE, contents, read_page
@@ -14,6 +23,7 @@ from workbench.ui.widgets.controls import GAP, action, column, field, fitted, ic
 _PICTURE = QTextDocument.ResourceType.ImageResource.value
 _MARGIN = 2 * GAP
 _INDENT = 5 * GAP  # of a list's items, which may have pictures
+_CELL_PADDING = 16  # on both sides together
 _STYLE = """
 li {{ margin-bottom: 4px; }}
 h2, h3 {{ margin-top: 20px; }}
@@ -121,15 +131,27 @@ class _Browser(QTextBrowser):
         """The document keeps each picture at the width that it had when it was first shown."""
         document = self.document()
         names = {f.toImageFormat().name() for f in document.allFormats() if f.isImageFormat()}
+        abreast = dict(self._pictures_in_tables())
         for name in names:
-            document.addResource(_PICTURE, document.baseUrl().resolved(name), self._picture(name))
+            picture = self._picture(name, abreast.get(name, 1))
+            document.addResource(_PICTURE, document.baseUrl().resolved(name), picture)
         if names:
             document.markContentsDirty(0, document.characterCount())
 
-    def _picture(self, url: QUrl | str) -> QImage:
-        """No wider than the text. Qt's own scaling would leave its letters ragged."""
+    def _pictures_in_tables(self) -> Iterator[tuple[str, int]]:
+        """The name of each picture that opens a cell, with its table's number of columns."""
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                for place in itertools.product(range(table.rows()), range(table.columns())):
+                    opening = table.cellAt(*place).firstCursorPosition().charFormat()
+                    if opening.isImageFormat():
+                        yield opening.toImageFormat().name(), table.columns()
+
+    def _picture(self, url: QUrl | str, abreast: int = 1) -> QImage:
+        """No wider than its share of the text. Qt's own scaling would leave its letters ragged."""
         picture = QImage(self._resolved(url).toLocalFile())
-        width = min(self.viewport().width() - 2 * _MARGIN - _INDENT, picture.width())
+        room = (self.viewport().width() - 2 * _MARGIN - _INDENT) // abreast
+        width = min(room - _CELL_PADDING * (abreast > 1), picture.width())
         ratio, smoothly = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
         scaled = picture.scaledToWidth(max(round(width * ratio), 1), smoothly)
         scaled.setDevicePixelRatio(ratio)

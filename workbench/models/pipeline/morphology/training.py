@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.batches import batched
 from workbench.core.steps import Progress, Steps
 from workbench.corpus.sentence import Sentence
 from workbench.corpus.tagset import Tagset
@@ -42,6 +43,7 @@ _SCHEDULES = {
     LEMMA_DECISION: Schedule("Learning lemmas", epochs=4, rate=0.15, occurrences=1, threshold=0.03),
 }
 _SENTENCES_PER_OCCURRENCE = 2_000
+_BETWEEN_PAUSES = 1_000  # sentences
 _RICH_SHARE = 0.25  # Where more words have features, hardly any sentence is truly without them.
 
 
@@ -63,8 +65,10 @@ def train_morphology(
     taught = [place for place, sentence in enumerate(sentences) if _teaches(sentence)]
     if not taught:
         return start
-    yield Progress(_SCHEDULES[UPOS_DECISION].title)
-    checked = [word for n in taught for word in _checked(sentences[n], parses[n], tagset)]
+    checked = list[Reading]()
+    for some in batched(taught, _BETWEEN_PAUSES):
+        yield Progress(_SCHEDULES[UPOS_DECISION].title)
+        checked += [word for n in some for word in _checked(sentences[n], parses[n], tagset)]
     folds = np.repeat(fold_numbers(len(taught)), table.lengths[taught]).tolist()
     by_fold = [Counter[Reading]() for _ in range(FOLDS)]
     for fold, reading in zip(folds, checked, strict=True):
