@@ -1,4 +1,5 @@
 import functools
+import gc
 import os
 import shutil
 import socket
@@ -11,6 +12,7 @@ from tests.toy_treebank import toy_conllu
 from tests.treebank_server import serving
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import DATA
+from workbench.core.processes import OBJECTS_A_COLLECTION
 from workbench.core.steps import finish
 from workbench.corpus.tagset import default_tagset
 from workbench.formats import read_sentences, read_text
@@ -24,6 +26,8 @@ from workbench.ui.shell.system_libraries import require_libraries
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTEST_QT_API"] = "pyside6"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile its source anew
+gc.set_threshold(OBJECTS_A_COLLECTION)  # as the commands do
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -40,6 +44,11 @@ try:
     pytest_plugins, WHY_NO_QT = ["pytestqt.plugin"], ""
 except WorkbenchError as error:
     collect_ignore, WHY_NO_QT = ["ui"], str(error)
+
+
+def pytest_collection_finish():
+    """The modules and the tests last to the end, so no collection of garbage need search them."""
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -66,6 +75,19 @@ def no_compiling_helpers():
     """A command that runs in this process would leave them running through later tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("workbench.cli.compile_ahead", lambda *shares: None)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shipped_file_is_read_once():
+    """A command reads it each time, as it expects to be the only one. A model never changes."""
+    load, load_once = model_file.load_model, functools.cache(model_file.load_model)
+
+    def load_model(path, trees=True):
+        return (load_once if path == model_file.SHIPPED_MODEL else load)(path, trees)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(model_file, "load_model", load_model)
         yield
 
 

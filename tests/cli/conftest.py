@@ -1,3 +1,4 @@
+import io
 import os
 import subprocess
 import sys
@@ -5,11 +6,33 @@ from pathlib import Path
 
 import pytest
 
+from workbench.cli import main
+
 MAIN = Path(__file__).parents[2] / "main.py"
 
 
 @pytest.fixture
-def hypertag(tmp_path):
+def hypertag(tmp_path, monkeypatch, capfd):
+    """Runs the program in `tmp_path`, but in this process, which saves a second a command."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["hypertag", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode()), "utf-8"))
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        status = ended.value.code or 0
+        if isinstance(status, str):  # Python does this as it exits.
+            print(status, file=sys.stderr)
+            status = 1
+        return subprocess.CompletedProcess(arguments, status, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def real_program(tmp_path):
     """Runs the real program in `tmp_path`, in a locale that knows only ASCII."""
 
     def run(*arguments, stdin=""):

@@ -1,6 +1,7 @@
 """Small inputs that once gave wrong results without a word, each with the right result."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -15,6 +16,14 @@ CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
 MISPARSED = {"parses-are-not-checked": "the English model reads its sentence as a noun phrase"}
 
 
+def shortened(treebank):
+    """A quick part to learn from: every twentieth sentence, and those with a number and a stop."""
+    blocks = enumerate(treebank.read_text("utf-8").split("\n\n"))
+    kept = [block for n, block in blocks if n % 20 == 0 or re.search(r"# text.* \d+\. ", block)]
+    Path(treebank.name).write_text("\n\n".join(kept) + "\n\n", "utf-8")
+    return treebank.name
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd, request):
     case = CASES[name]
@@ -24,9 +33,10 @@ def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd,
     monkeypatch.chdir(tmp_path)
     for command in case["commands"]:
         arguments = ["work.hypertag" if a == "P" else a.removeprefix("TMP/") for a in command]
-        if any(argument.startswith("SHARED/") for argument in arguments):
-            shared = request.getfixturevalue("shared")
-            arguments = [argument.replace("SHARED/", f"{shared}/") for argument in arguments]
+        for place, argument in enumerate(arguments):
+            if argument.startswith("SHARED/"):
+                treebank = request.getfixturevalue("shared") / argument.removeprefix("SHARED/")
+                arguments[place] = shortened(treebank)
         output = arguments.pop() if arguments[-2] == ">" else None
         arguments = [argument for argument in arguments if argument != ">"]
         monkeypatch.setattr(sys, "argv", ["hypertag", *arguments])

@@ -28,12 +28,12 @@ def make_project(tmp_path):
 
 
 def test_it_writes_every_table_and_figure_with_one_page(
-    hypertag, make_project, small_corpus, tmp_path
+    real_program, make_project, small_corpus, tmp_path
 ):
     pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
     folder = tmp_path / "new" / "report"
     options = "--sample", "20", "--epochs", "1", "--given-tags"
-    done = hypertag("compare", make_project(small_corpus[:28]), "-o", folder, *options)
+    done = real_program("compare", make_project(small_corpus[:28]), "-o", folder, *options)
     assert (done.returncode, done.stdout.strip()) == (0, str(folder / "report.html"))
     page = (folder / "report.html").read_text("utf-8")
     assert "<h1>R&amp;D: " in page

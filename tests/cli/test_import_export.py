@@ -6,17 +6,19 @@ import pytest
 INPUTS = Path(__file__).parents[1] / "inputs"
 
 
-def test_import_then_export(hypertag, tmp_path):
-    imported = hypertag("import", "p.hypertag", INPUTS / "short-row.conllu", "-", stdin="A café.")
+def test_import_then_export(real_program, tmp_path):
+    imported = real_program(
+        "import", "p.hypertag", INPUTS / "short-row.conllu", "-", stdin="A café."
+    )
     assert imported.returncode == 0
     assert "Imported 3 sentences" in imported.stdout
     assert "short-row.conllu, line 6" in imported.stderr
-    lines = hypertag("export", "p.hypertag", "--format", "jsonl").stdout.splitlines()
+    lines = real_program("export", "p.hypertag", "--format", "jsonl").stdout.splitlines()
     found = [(each["words"][1], each["subject"]) for each in map(json.loads, lines)]
     assert found == [("valve", [0, 2]), ("drips", [0, 1]), ("café", None)]
-    hypertag("export", "p.hypertag", "-o", "out.csv")
+    real_program("export", "p.hypertag", "-o", "out.csv")
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").startswith("sentence,")
-    assert "Imported 0 sentences" in hypertag("import", "p.hypertag", "out.csv").stdout
+    assert "Imported 0 sentences" in real_program("import", "p.hypertag", "out.csv").stdout
 
 
 @pytest.mark.parametrize("name", ["absent.txt", "empty.txt", "broken.conllu"])

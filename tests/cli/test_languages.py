@@ -4,7 +4,6 @@ import warnings
 import pytest
 
 import workbench
-from workbench.cli import main
 from workbench.languages.universal import universal_tagset
 from workbench.store.project import Project
 
@@ -41,16 +40,12 @@ def treebank(path, agrees=True):
 
 
 @pytest.fixture
-def run(capsysbinary, monkeypatch, tmp_path):
-    """The program, in this process. Gives its exit status, its output and its warnings."""
-    monkeypatch.chdir(tmp_path)
+def run(hypertag):
+    """Gives the program's exit status, its output and its warnings."""
 
     def run_(*arguments):
-        monkeypatch.setattr("sys.argv", ["hypertag", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        output, error = (each.decode() for each in capsysbinary.readouterr())
-        return int(bool(stop.value.code)), output, error + str(stop.value.code or "")
+        done = hypertag(*arguments)
+        return done.returncode, done.stdout, done.stderr
 
     return run_
 

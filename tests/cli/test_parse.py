@@ -46,8 +46,8 @@ def long_file(tmp_path_factory, small_corpus):
     return path
 
 
-def test_it_writes_utf8_whatever_the_locale(hypertag, taught_model):
-    done = hypertag("parse", "-", "--model", taught_model, stdin=TEXT + "The café is open.")
+def test_it_writes_utf8_whatever_the_locale(real_program, taught_model):
+    done = real_program("parse", "-", "--model", taught_model, stdin=TEXT + "The café is open.")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == [
         "[ The old { pump } ] leaks .",
@@ -113,8 +113,8 @@ def test_nothing_in_gives_nothing_out_but_nothing_readable_is_an_error(parse):
         parse("-", "--tokenized", stdin="a " * (MAX_WORDS + 1))
 
 
-def test_a_missing_file_is_one_line(hypertag):
-    done = hypertag("parse", "absent.txt", "--format", "csv")
+def test_a_missing_file_is_one_line(real_program):
+    done = real_program("parse", "absent.txt", "--format", "csv")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "absent.txt: cannot read it" in done.stderr
 

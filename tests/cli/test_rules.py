@@ -31,14 +31,14 @@ def records(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def test_the_program_adds_lists_and_removes_a_rule(rules, hypertag):
-    assert hypertag("rules", "add", "p.hypertag", "det verb").stdout == "Added DET VERB\n"
+def test_the_program_adds_lists_and_removes_a_rule(rules, real_program):
+    assert real_program("rules", "add", "p.hypertag", "det verb").stdout == "Added DET VERB\n"
     rules("add", "DET", "VERB", "--reason", "Γ < 0")
-    listed = hypertag("rules", "list", "p.hypertag")
+    listed = real_program("rules", "list", "p.hypertag")
     assert listed.stdout.endswith('prohibit DET VERB  origin="user"  reason="Γ < 0"\n')
     rules("remove", "(DET, VERB)")
     assert rules("list").stdout == write_rules(default_rules())
-    failed = hypertag("rules", "remove", "p.hypertag", "DET", "VERB")
+    failed = real_program("rules", "remove", "p.hypertag", "DET", "VERB")
     assert failed.returncode == 1
     assert failed.stderr == "hypertag: p.hypertag: it has no rule DET VERB\n"
 

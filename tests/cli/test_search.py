@@ -106,11 +106,11 @@ def test_train_takes_a_subcorpus(path, tmp_path):
         run("train", path, "-o", tmp_path / "model.npz", "--subcorpus", "genre=memo")
 
 
-def test_study_runs_a_saved_study_again(path, tmp_path, hypertag):
+def test_study_runs_a_saved_study_again(path, tmp_path, real_program):
     pytest.importorskip("PySide6.QtGui", exc_type=ImportError)
     with Project(path) as project:
         save_study(project, "Subjects <all>", Study("<subject/>"))
-    result = hypertag("study", path, "Subjects <all>", "-o", "out")
+    result = real_program("study", path, "Subjects <all>", "-o", "out")
     assert result.returncode == 0, result.stderr
     page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     assert "&lt;subject/&gt;" in page

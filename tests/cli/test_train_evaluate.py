@@ -49,11 +49,11 @@ def command(originals, tmp_path, monkeypatch, capsys):
     return run
 
 
-def test_the_real_program_trains_and_then_scores(command, hypertag):
-    trained = hypertag("train", "p.hypertag", "--net", "perceptron", "-o", "new.npz")
+def test_the_real_program_trains_and_then_scores(command, real_program):
+    trained = real_program("train", "p.hypertag", "--net", "perceptron", "-o", "new.npz")
     assert (trained.returncode, trained.stdout) == (0, "")
     assert "Head stage: epoch" in trained.stderr and "Wrote new.npz: Perceptron" in trained.stderr
-    scored = hypertag("evaluate", READER, "--model", "new.npz", "--format", "json")
+    scored = real_program("evaluate", READER, "--model", "new.npz", "--format", "json")
     scores = json.loads(scored.stdout)
     assert (scores["sentences"], scores["declaratives"], scored.stderr) == (115, 109, "")
     assert all(0 <= scores[name] <= 100 for name in SCORES) and scores["correct_a"] > 50

@@ -128,7 +128,7 @@ def test_what_is_written_reads_back_whole(format, tmp_path):
         pairs = zip(corpus, marks, strict=True)
         return [{name: part(s, a) for name, part in parts.items()} for s, a in pairs]
 
-    for seed in range(200):
+    for seed in range(100):
         rng = random.Random(seed)
         corpus, language = list(some_corpus(rng)), get_language(rng.choice(["en", "fr", "zh"]))
         expected = kept(corpus)

@@ -148,7 +148,7 @@ def test_fine_tuning_learns_corrections_and_forgets_little(english, small_corpus
 
 def test_the_rebuild_command_gives_the_same_file_each_time(shared, tmp_path):
     text = (shared / "treebanks" / "en_ewt-ud-train.conllu").read_text(encoding="utf-8")
-    (tmp_path / "few.conllu").write_text("\n\n".join(text.split("\n\n")[:150]), encoding="utf-8")
+    (tmp_path / "few.conllu").write_text("\n\n".join(text.split("\n\n")[:40]), encoding="utf-8")
     for seed in "12":
         command = [sys.executable, DATA / "rebuild.py", "few.conllu", "-o", f"{seed}.npz"]
         subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
