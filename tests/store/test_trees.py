@@ -23,7 +23,6 @@ from workbench.corpus.tokens import Token, from_tokens
 from workbench.features.annotate.revising import revise
 from workbench.formats import read_sentences, read_text
 from workbench.formats.inputs import find_inputs
-from workbench.formats.writing import write_sentences
 from workbench.languages import ENGLISH
 from workbench.services.exporting import exported
 from workbench.services.importing import Import
@@ -43,7 +42,7 @@ def trees(tmp_path):
 
 
 def export(project, format="conllu"):
-    return "".join(write_sentences(format, exported(project, format)[1]))
+    return "".join(exported(project, format)[1])
 
 
 def rows(project, place):
