@@ -10,6 +10,7 @@ from workbench.core.wording import with_article
 from workbench.corpus.spans import Span
 from workbench.corpus.tagset import CLOSE, OPEN, START, Tagset
 from workbench.corpus.tokens import has_letter_or_digit
+from workbench.corpus.word_classes import word_class
 from workbench.grammar.strings import string_of
 from workbench.models import phrasing
 from workbench.models.linear.names import Atom, Basis, Route
@@ -152,13 +153,13 @@ class _FactBuilder:
             self._classes[-1] = ""
         for tag, word in zip(wanted, places[start:], strict=False):
             if tag not in (OPEN, CLOSE) and isinstance(word, int):
-                self._classes[word] = phrasing.word_class(self._tagset, tag, self._words[word])
+                self._classes[word] = word_class(self._tagset, tag, self._words[word])
 
     def _read_word(self, atom: Atom) -> None:
         ends = {"opening_tag": 0, "closing_word": len(self._words) - 1}
         word = ends.get(atom.attribute, self._word_of(atom))
         if word is not None and atom.attribute in _TAG_ATTRIBUTES and self._is_word(word):
-            self._classes[word] = phrasing.word_class(self._tagset, atom.value, self._words[word])
+            self._classes[word] = word_class(self._tagset, atom.value, self._words[word])
         elif word is not None and atom.attribute in (*_TAG_ATTRIBUTES, *_WORD_ATTRIBUTES):
             self._classes.setdefault(word, "")
         elif atom.attribute == "side" and all(len(route) == 1 for route in atom.places):

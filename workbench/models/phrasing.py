@@ -7,8 +7,6 @@ own bookkeeping, such as how sure an earlier decision was.
 from collections.abc import Sequence
 
 from workbench.core.wording import listed, with_article
-from workbench.corpus.tagset import Tagset
-from workbench.corpus.tokens import has_letter_or_digit
 
 POINTERS = {
     "parent": "depends on {}",
@@ -101,48 +99,7 @@ _LANDMARKS = {
     "stop": "closing punctuation mark",
     "quote": "quotation mark",
 }
-_WORD_CLASSES = {
-    "ADJ": "adjective",
-    "ADP": "preposition",
-    "ADV": "adverb",
-    "AUX": "verb",
-    "CCONJ": "coordinator",
-    "DET": "determiner",
-    "INTJ": "interjection",
-    "NOUN": "noun",
-    "NUM": "number",
-    "PART": "particle",
-    "PRON": "pronoun",
-    "PROPN": "name",
-    "PUNCT": "punctuation mark",
-    "SCONJ": "subordinator",
-    "SYM": "symbol",
-    "VERB": "verb",
-}
-_FORMS = {"Number=Sing": "singular", "Number=Plur": "plural", "Tense=Past": "past-tense"}
-_NONFINITE_FORMS = {"VerbForm=Inf": "base-form verb", "VerbForm=Part": "participle"}
 _NUMBERS = {"0": "no", "2": "two", "3+": "three or more"}
-
-
-def word_class(tagset: Tagset, tag: str, word: str) -> str:
-    """A tag in a school grammar's words, as “plural noun”, or else as “word tagged X”."""
-    possible = tagset.possible_upos(tag, word) if tag in tagset.coarse else []
-    fine_tags = tagset.fine.get(tag, (tag,))
-    if possible and tagset.fine_members("relative").issuperset(fine_tags):
-        return "relative or question word"
-    is_punctuation = "PUNCT" in possible and not has_letter_or_digit(word)
-    upos = "NOUN" if "NOUN" in possible else "PUNCT" if is_punctuation else (*possible, "")[0]
-    if upos not in _WORD_CLASSES or (upos == "PUNCT" and not is_punctuation):
-        return f"word tagged {tag}"
-    name = _WORD_CLASSES[upos]
-    if len(fine_tags) > 1 or name not in ("noun", "verb"):
-        return name
-    form, finite = tagset.inflection(fine_tags[0]), tagset.fine_members("finite")
-    if name == "verb" and finite and fine_tags[0] not in finite:
-        return _NONFINITE_FORMS.get(form if upos == "VERB" else "", "non-finite verb")
-    if name == "verb" and form == "Number=Plur":  # The form of “they go” is also that of “I go”.
-        return name
-    return f"{_FORMS.get(form, '')} {name}".strip()
 
 
 def landmarks_in_words(landmarks: Sequence[str]) -> str:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from workbench.core.wording import with_article
 from workbench.corpus.spans import SUBJECT, VERB
 from workbench.corpus.tagset import Tagset
+from workbench.corpus.word_classes import word_class
 from workbench.models.explanation import Contender, Contest
 from workbench.models.facts import Fact, fact_of, quoted
 from workbench.models.linear.names import Basis
 from workbench.models.model import Aspect, Part
-from workbench.models.phrasing import word_class
 
 _FEWEST, _MOST = 3, 4
 _SLIGHT = 0.03  # as a share of the weightiest reason
