@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import unicodedata
+import zipfile
 
 import pytest
 from typer.testing import CliRunner
@@ -83,11 +84,39 @@ def test_odd_text_gives_valid_trees(run, folder, tmp_path):
         assert not complaints(text, tmp_path / "out.conllu")
 
 
-def test_an_export_has_deps_in_every_sentence_or_in_none(run, tmp_path):
-    plain, rows = toy_conllu(3), [line.split("\t") for line in toy_conllu(2, seed=1).split("\n")]
+def enhanced_conllu():
+    rows = [line.split("\t") for line in toy_conllu(2, seed=1).split("\n")]
     enhanced = ([*r[:8], f"{r[6]}:{r[7]}:more", r[9]] if r[1:] else r for r in rows)
-    (tmp_path / "plain.conllu").write_text(plain)
-    (tmp_path / "enhanced.conllu").write_text("\n".join(map("\t".join, enhanced)))
+    return "\n".join(map("\t".join, enhanced))
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["plain.txt enhanced.conllu", "enhanced.conllu plain.txt", "plain.txt -", "both.zip"],
+)
+def test_parses_have_deps_in_every_sentence_or_in_none(run, folder, tmp_path, monkeypatch, names):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "plain.txt").write_text("se baba fobet .")
+    (tmp_path / "enhanced.conllu").write_text(enhanced := enhanced_conllu())
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        archive.writestr("a.txt", "se baba fobet .")
+        archive.writestr("b.conllu", enhanced)
+
+    def rows(text):
+        return [line.split("\t") for line in text.split("\n") if line[:1].isdigit()]
+
+    options = "--model", folder / "m.npz", "--trees"
+    text = run("parse", *names.split(), *options, stdin=enhanced).stdout
+    assert not complaints(text, tmp_path / "out.conllu")
+    kept = [row[8] for row in rows(text) if row[8] != f"{row[6]}:{row[7]}"]
+    assert kept == [row[8] for row in rows(enhanced)]
+    assert len(rows(text)) == len(kept) + 4
+    assert {row[8] for row in rows(run("parse", "plain.txt", *options).stdout)} == {"_"}
+
+
+def test_an_export_has_deps_in_every_sentence_or_in_none(run, tmp_path):
+    (tmp_path / "plain.conllu").write_text(toy_conllu(3))
+    (tmp_path / "enhanced.conllu").write_text(enhanced_conllu())
 
     def deps_after_importing(name):
         run("import", tmp_path / "p.hypertag", tmp_path / name)

@@ -69,6 +69,14 @@ class Input:
         return {f"{FOLDER}_{n}" if n > 1 else FOLDER: encodable(name) for n, name in numbered}
 
     @property
+    def is_piped(self) -> bool:
+        """Whether it can be read only once."""
+        if self.path is None:
+            return self.text is None
+        # `Path.exists` raises for a forbidden path.
+        return os.path.exists(self.path) and not self.path.is_file()  # noqa: PTH110
+
+    @property
     def suffix(self) -> str:
         return self.path.suffix.lower() if self.path else ""
 

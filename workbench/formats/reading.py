@@ -76,12 +76,12 @@ def batches(source: Input, tagset: Tagset, detected: Detected | None = None) -> 
     `detected` gets the input, or each member of an archive, and its format, before its batches.
     An unreadable input raises, unless it merely lay in a folder.
     """
-    reader = _InputReader(tagset, detected or (lambda source, format: None))
-    if source.text is not None:
-        context = Context(source, tagset)
-        lines = decoding.text_lines(encodable(source.text), context)
-        return reader.of_lines(source, lines, context)
-    return reader.of_file(source, _opened(source))
+    return _InputReader(tagset, detected).of(source)
+
+
+def first_batches(source: Input, tagset: Tagset, format: str) -> Iterator[Batch]:
+    """The first batch of the input, or of each member of an archive, if it is in this format."""
+    return _InputReader(tagset, sampled=format).of(source)
 
 
 def lines_of(source: Input, warn: Warn = id) -> Iterator[NumberedLine]:
@@ -143,11 +143,17 @@ def _blocks(file: IO[bytes]) -> Iterator[bytes]:
 
 
 class _InputReader:
-    def __init__(self, tagset: Tagset, detected: Detected) -> None:
-        self._tagset, self._detected = tagset, detected
+    def __init__(self, tagset: Tagset, detected: Detected | None = None, sampled: str = "") -> None:
+        self._tagset, self._detected, self._sampled = tagset, detected, sampled
         self._allowance: archives.Allowance | None = None
 
-    def of_file(
+    def of(self, source: Input) -> Iterator[Batch]:
+        if source.text is None:
+            return self._of_file(source, _opened(source))
+        context = Context(source, self._tagset)
+        return self._of_lines(source, decoding.text_lines(encodable(source.text), context), context)
+
+    def _of_file(
         self,
         source: Input,
         opened: contextlib.AbstractContextManager[IO[bytes]],
@@ -168,7 +174,7 @@ class _InputReader:
             if source.suffix == ".docx":
                 raise WorkbenchError(f"{source.name}: not a Word file, or a damaged one")
             blocks = itertools.chain([start], _blocks(file))
-            yield from self.of_lines(source, decoding.decoded_lines(blocks, context), context)
+            yield from self._of_lines(source, decoding.decoded_lines(blocks, context), context)
             return
         if not file.seekable():
             file = io.BytesIO(start + file.read(limits.MAX_WORKBOOK_BYTES))
@@ -178,26 +184,36 @@ class _InputReader:
             start, archives.open_zip(file, source.name).namelist() if is_zip else ()
         )
         if format and (read_file := FORMATS[format].read_file):
-            self._detected(source, format)
-            file.seek(0)
-            yield from _in_batches(context.interleave(read_file(file, context)))
+            if self._begin(source, format):
+                file.seek(0)
+                yield from self._taken(_in_batches(context.interleave(read_file(file, context))))
             return
         limits.check_limit(
             source.name, "the nesting of archives", depth + 1, limits.MAX_ARCHIVE_DEPTH
         )
         self._allowance = self._allowance or archives.Allowance.of(source, file.seek(0, 2))
         for member, content in archives.unpack(source, file, start, self._allowance):
-            yield from self.of_file(member, contextlib.nullcontext(content), depth + 1)
+            yield from self._of_file(member, contextlib.nullcontext(content), depth + 1)
 
-    def of_lines(
+    def _of_lines(
         self, source: Input, lines: Iterator[NumberedLine], context: Context
     ) -> Iterator[Batch]:
         format, lines = _with_format(source, lines, context)
-        self._detected(source, format)
+        if not self._begin(source, format):
+            return
         if cut := FORMATS[format].cut:
-            yield from _cut_batches(format, cut(lines, context), context)
+            yield from self._taken(_cut_batches(format, cut(lines, context), context))
         else:
-            yield from _in_batches(_read_lines(format, lines, context))
+            yield from self._taken(_in_batches(_read_lines(format, lines, context)))
+
+    def _begin(self, source: Input, format: str) -> bool:
+        """Report the format of an input or a member, and say whether that is to be read."""
+        if self._detected:
+            self._detected(source, format)
+        return self._sampled in ("", format)
+
+    def _taken(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        return itertools.islice(batches, 1) if self._sampled else batches
 
 
 def _check_suffix(source: Input) -> None:

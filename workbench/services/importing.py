@@ -229,8 +229,7 @@ class Import:
                 self.report.note_guess(event)
 
     def _read_again(self, source: Input, file: Input) -> NoReturn:
-        is_piped = any(each.path is None and each.text is None for each in self._inputs)
-        if is_piped or file.name != source.name:
+        if any(each.is_piped for each in self._inputs) or file.name != source.name:
             raise WorkbenchError(
                 f"{file.name}: a program has filled in the trees of this export; "
                 "import it as a file of its own, or say who made them with --parsed or --checked"
