@@ -43,6 +43,12 @@ def test_a_project_is_read_trained_on_and_its_model_kept(tmp_path, small_corpus)
     assert scores["sentences"] == 50 and scores["correct_a"] > 60
 
 
+def test_a_sentence_may_be_made_of_lists_and_sets():
+    kind, words, tags = workbench.Kind.DECLARATIVE, ["It", "hums", "."], ["PRON", "VERB", "STOP"]
+    annotation = workbench.Annotation(kind, tags, [0, 1], 0, checked={"subject"})
+    assert workbench.load().evaluate([workbench.Sentence(words, annotation)])["correct_a"] == 100
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [

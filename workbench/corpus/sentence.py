@@ -2,7 +2,7 @@
 
 import hashlib
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import EllipsisType
 from typing import Any, NamedTuple, TypeAlias
@@ -45,16 +45,18 @@ class Annotation(Analysis):
         name_words: tuple[int, ...] = (),
         *,
         spans: Spans = (),
-        checked: frozenset[str] = frozenset(),
+        checked: Iterable[str] = (),
         origin: Origin = Origin.UNKNOWN,
         queue: str = "",
         **ud_columns: Any,
     ) -> None:
         """`subject` and `head`, where given, take the place of those in `spans`."""
-        Analysis.__init__(self, kind, tags, fine_tags, in_order(spans))
-        self.name_words, self.checked, self.origin, self.queue = name_words, checked, origin, queue
+        # A script may give lists and sets, but an annotation must hash.
+        Analysis.__init__(self, kind, tuple(tags), fine_tags and tuple(fine_tags), in_order(spans))
+        self.name_words, self.checked = tuple(name_words), frozenset(checked)
+        self.origin, self.queue = origin, queue
         if subject is not ... or head is not ...:
-            subject = self.subject if subject is ... else subject
+            subject = self.subject if subject is ... else subject and (subject[0], subject[1])
             if head is ...:
                 head = self.head if subject else None
             if subject is None and head is not None:
@@ -152,7 +154,7 @@ class Sentence:
 
     def __init__(
         self,
-        words: tuple[str, ...],
+        words: Sequence[str],
         annotation: Annotation | None = None,
         text: str = "",
         document: str = "",
@@ -175,7 +177,7 @@ class Sentence:
             filled = replace(annotation or Annotation.blank(count), **given)
             annotation = filled if filled.ud_columns else annotation
         assign = object.__setattr__
-        assign(self, "words", words)
+        assign(self, "words", tuple(words))
         assign(self, "annotation", annotation)
         assign(self, "text", text)
         assign(self, "document", document)
