@@ -61,6 +61,21 @@ def test_a_clause_needs_its_verb_before_its_own_constituent_closes(string, forbi
     assert len(broken(Rules((CLAUSE,)), string)) == forbidden
 
 
+@pytest.mark.parametrize(
+    ("string", "is_allowed"),
+    [
+        ("SUB ADJ [ PRON ] VERB", True),
+        ("SUB ADV [ PRON ] VERB", True),
+        ("SUB PREP NOUN COMMA [ PRON ] VERB", True),
+        ("SUB [ DET ADJ NOUN ] VERB COMMA PRON VERB", False),
+    ],
+)
+def test_only_the_shipped_rule_allows_a_clause_without_a_verb(string, is_allowed):
+    shipped = SemiLocalRule("@clause-opener", "@verb", origin="default")
+    assert (not broken(Rules((shipped,)), string)) == is_allowed
+    assert broken(Rules((CLAUSE,)), string)
+
+
 def test_limits_name_what_is_too_long_and_a_whole_string_has_none():
     rules = Rules((Prohibition(("DET", "DET")),), limits=Limits(1, 2, 1))
     assert not broken(rules, "ADV [ ADJ NOUN ] VERB DET DET")

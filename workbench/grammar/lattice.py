@@ -57,8 +57,9 @@ class CompiledRules:
         old, bans = self.constraints, rules.bans(tagset)
         opens, settles, pendings = old.opens.copy(), old.settles.copy(), old.pendings
         for rule in rules.semi_local:
-            for bits, pattern in ((opens, rule.opener), (settles, rule.closer)):
-                bits[[tagset.symbols.index(tag) for tag in tagset.expand(pattern)]] |= pendings
+            openers, closers = tagset.expand(rule.opener), rule.closers(tagset)
+            opens[list(map(tagset.symbols.index, openers))] |= pendings
+            settles[list(map(tagset.symbols.index, closers))] |= pendings
             pendings *= 2
         local = LocalBans(self.symbols, (*self.local.bans, *filter(is_local, bans)), rules.language)
         new = old._replace(opens=opens, settles=settles, pendings=pendings, patterns=local.patterns)

@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from workbench.core.errors import WorkbenchError
+from workbench.corpus.tagset import Tagset
 from workbench.grammar.rule import Ban, FoldedAnalysis, MatchedPlaces, Rule, RuleWording, keyword
 from workbench.grammar.vocabulary import Vocabulary, is_boundary
 
 MAX_SEMI_LOCAL_RULES = 4
 """Each one that is enabled doubles the lattice's states."""
+
+_ENDS_OF_VERBLESS_CLAUSES = "ADJ", "ADV", "COMMA"
+"""These English tags meet the shipped rule too, or it would forbid “If possible [we] stop.”"""
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,23 @@ class SemiLocalRule(Rule):
         return replace(self, opener=terms[0], closer=terms[1])
 
     @property
+    def _is_shipped(self) -> bool:
+        return self.origin == "default"
+
+    @property
     def binds_questions(self) -> bool:
         """The shipped rule, that a clause opener needs a verb, would forbid “[Which one] leaks?”"""
-        return self.origin != "default"
+        return not self._is_shipped
+
+    def closers(self, tagset: Tagset) -> tuple[str, ...]:
+        """The tags that meet the demand."""
+        others = _ENDS_OF_VERBLESS_CLAUSES if self._is_shipped else ()
+        return (*tagset.expand(self.closer), *(tag for tag in others if tag in tagset.names))
 
     def in_words(self, vocabulary: Vocabulary) -> RuleWording:
         opener, closer = map(vocabulary.described, self.terms)
+        if self._is_shipped:
+            closer += ", an adjective, an adverb or a comma"
         rest = f"{opener} without {closer} after it"
         return RuleWording("main subject or pre-subject", "holds", rest)
 
@@ -65,7 +80,8 @@ class SemiLocalRule(Rule):
 
     def matches(self, analysis: FoldedAnalysis, vocabulary: Vocabulary) -> list[MatchedPlaces]:
         """The openers that are left waiting. A word without a tag may be the closer."""
-        openers, closers = map(vocabulary.tagset.expand, self.terms)
+        tagset = vocabulary.tagset
+        openers, closers = tagset.expand(self.opener), self.closers(tagset)
         first, end = analysis.subject or (0, 0)
         unmet = []
         for part in (range(first), range(first, end)):

@@ -41,6 +41,12 @@ def test_a_rule_is_redundant_where_another_forbids_all_that_it_does(texts, expec
     assert redundancies(table(*texts), TAGSET) == {text: texts[at] for text, at in expected.items()}
 
 
+def test_the_shipped_semi_local_rule_has_exceptions_and_so_covers_no_rule_of_the_user():
+    wide, narrow = table("after @clause-opener need @verb", "after REL need @verb").listed
+    assert redundancies(Rules((wide, narrow)), TAGSET) == {str(narrow): str(wide)}
+    assert redundancies(Rules((replace(wide, origin="default"), narrow)), TAGSET) == {}
+
+
 def test_a_disabled_rule_makes_no_other_redundant():
     wide, narrow = table("DET *", "DET VERB").listed
     assert redundancies(Rules((replace(wide, enabled=False), narrow)), TAGSET) == {}

@@ -69,6 +69,17 @@ The vaccine protects older people too , [the study] found .
 Most of the damage can be repaired , [engineers] believe .
 " They left at dawn , " [Maria] explained in a letter .
 The talks had failed , [officials] said on Friday .""",
+    "an opening clause without a verb": """\
+If so , [the old pump] must be replaced .
+If not , [the test] has failed .
+If necessary , [a second coat] may be applied .
+If in doubt , [you] should ring the office .
+If possible [we] use local wood .
+If so [the fault] is in the cable .
+When ready , [the light] turns green .
+Although small , [the engine] is powerful .
+While there , [she] met her husband .
+Wherever possible [they] travel by train .""",
     "a fragment": """\
 A long , cold night in the hills .
 The house where she was born .

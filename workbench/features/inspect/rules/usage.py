@@ -86,11 +86,11 @@ def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
     def covers(wide: Rule, narrow: Rule) -> bool:
         if isinstance(wide, ArcRule) and isinstance(narrow, ArcRule):
             return wide.covers(narrow, vocabulary)
+        if narrow.binds_questions and not wide.binds_questions:
+            return False
         if isinstance(wide, SemiLocalRule) and isinstance(narrow, SemiLocalRule):
             (opener, closer), (own_opener, own_closer) = slots[wide], slots[narrow]
             return opener.includes(own_opener) and own_closer.includes(closer)
-        if narrow.binds_questions and not wide.binds_questions:
-            return False
         covered = [any(_covers(other, ban) for other in bans[wide]) for ban in bans[narrow]]
         return bool(covered) and all(covered)
 

@@ -80,7 +80,7 @@ def rule_arrays(tagset: Tagset, rules: Rules) -> RuleArrays:
         landmarks[1:][np.isin(tagset.fine_names, list(tagset.fine_members(name)))] = landmark
     for bit, rule in enumerate(rules.semi_local):
         opens[1:] |= np.isin(tags, tagset.expand(rule.opener)) << bit
-        closes[1:] |= np.isin(tags, tagset.expand(rule.closer)) << bit
+        closes[1:] |= np.isin(tags, rule.closers(tagset)) << bit
     banned = np.pad(banned_triples(rules.bans(tagset), tagset.symbols), (0, 1))
     return RuleArrays(symbols, landmarks, opens, closes, banned, local_bans(tagset, rules).patterns)
 
