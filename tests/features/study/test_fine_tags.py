@@ -8,6 +8,7 @@ from workbench.core.steps import finish
 from workbench.corpus.analysis import Kind
 from workbench.corpus.sentence import Annotation, Sentence
 from workbench.corpus.tagset import Tag, Tagset
+from workbench.features.annotate.tagset_edits import replace_tagset
 from workbench.features.study.hits import search
 from workbench.features.study.summary import provenance, unanalysed
 from workbench.features.study.variables.finding import find_variable
@@ -51,6 +52,13 @@ def sheep(make_corpus):
 )
 def test_the_parse_refines_a_tag_that_it_agrees_with_and_the_lexicon_another(sheep, query, wanted):
     assert sheep.found(query) == wanted
+
+
+def test_a_tagset_with_the_same_names_divided_otherwise_is_read_afresh(make_corpus):
+    corpus = make_corpus(checked("Sheep/NOUN"))
+    for fine, wanted in (("NOUN", "NOUN-PL"), []), (("NOUN-PL",), ["Sheep"]):
+        replace_tagset(corpus.project, Tagset("Nouns", (Tag("NOUN", fine=fine),)))
+        assert corpus.found('[tag="NOUN-PL"]') == wanted
 
 
 def test_a_variable_reads_the_same_fine_tags(sheep):

@@ -44,7 +44,7 @@ class ChunkReader:
         self.key = {
             "format": FORMAT,
             "language": self._language,
-            "tags": self._tagset.coarse,
+            "tags": {tag: list(fine) for tag, fine in self._tagset.fine.items()},
             "layer": layer and [layer.id, layer.created.isoformat()],
         }
         """All that a chunk depends on, besides its rows."""
