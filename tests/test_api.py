@@ -32,6 +32,15 @@ def test_text_is_parsed_and_explained():
     assert parser.parse(" \n") == []
 
 
+def test_a_span_has_rivals_with_probabilities():
+    parser = workbench.load()
+    (parse,) = parser.parse("She opened the valve on the left.", spans="all")
+    (span,) = (each for each in parse.spans if each.label == "object")
+    rivals = parser.span_alternatives(parse, span)
+    assert {(2, 4), (2, 7)} <= {rival.span for rival, _ in rivals if rival}
+    assert 0.9 < sum(probability for _, probability in rivals) <= 1 + 1e-6
+
+
 def test_a_project_is_read_trained_on_and_its_model_kept(tmp_path, small_corpus):
     with Project.create(tmp_path / "own.hypertag") as project:
         finish(project.sentences.add(small_corpus[:150]))
