@@ -50,7 +50,7 @@ def folder(tmp_path_factory):
 
 def complaints(text, path):
     """What the UD validator's level 2 holds against the text."""
-    path.write_text(text, encoding="utf-8")
+    path.write_bytes(text.encode())  # so that Windows leaves the ends of lines as they are
     arguments = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", path]
     report = subprocess.run(arguments, capture_output=True, text=True).stderr
     return "" if "PASSED" in report else report
