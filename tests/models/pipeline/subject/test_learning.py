@@ -1,4 +1,5 @@
 import os
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -72,6 +73,18 @@ def test_a_tree_is_cut_into_its_phrases(tree, word_list):
         PhraseType.OPENING_CLAUSE: {"if it rains"},
         PhraseType.OPENING_PHRASE: {"of steel"},
     }
+
+
+def test_every_phrase_holds_its_head_however_the_arcs_cross(tree, word_list):
+    rng, gold, trees = random.Random(0), tree.annotation, []
+    for _ in range(300):
+        order = rng.sample(range(len(tree.words)), len(tree.words))
+        governors = [-1] * len(order)
+        for place, word in enumerate(order[1:], 1):
+            governors[word] = rng.choice(order[:place])
+        trees.append(replace(tree, annotation=replace(gold, governors=governors)))
+    phrases = [phrase for own in phrases_of(trees, word_list).values() for phrase in own]
+    assert len(phrases) > 300 and all(0 <= each.head < len(each.tokens) for each in phrases)
 
 
 def test_a_partly_checked_tree_gives_no_pieces(tree, word_list):

@@ -109,6 +109,8 @@ class _PhraseExtractor:
             yield PhraseType.OPENING_PHRASE, self._cut(self._first[index], index)
         links = [c for c in self._children[index] if self._tree[c].relation in _LINKS]
         first = max([self._first[index], *(self._last[c] + 1 for c in links if c < index)])
+        if first > index:
+            return  # Arcs cross, so that its preposition's phrase ends after it.
         if first > self._first[index] and self._tree[first - 1].upos == "PUNCT":
             return  # It would lose the words before a comma or a hyphen.
         if below & _CLAUSAL or self._tree[self._last[index]].upos == "PART":
