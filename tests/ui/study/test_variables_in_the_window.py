@@ -5,8 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.toy_datives import QUERY, datives
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.sentence import Sentence
 from workbench.features.study.studies import studies
+from workbench.features.study.variables.finding import find_variable, study_variables
 from workbench.services.numbers import Range
 from workbench.ui.study.variable_dialog import Way
 from workbench.ui.theme import theme
@@ -48,6 +50,33 @@ def pick(qtbot, settle):
         return QApplication.activeModalWidget()
 
     return pick_
+
+
+def test_a_further_pattern_about_words_that_the_query_no_longer_names_is_not_counted(study, settle):
+    study.variables.add("whether { R -[case]-> P }")
+    settle()
+    assert len(study_variables(study.hits)) == 1
+    [kept] = study.variables.definitions
+    for query, advice in ("pattern { Verb -[obj]-> Theme }", "Verb, Theme"), ("to", "name one"):
+        study.search(query)
+        settle()
+        assert len(study.hits) and not study_variables(study.hits)
+        assert kept.name not in study.lines.columns.values
+        with pytest.raises(WorkbenchError, match=f"names no word of the hit.*{advice}"):
+            find_variable(study.hits, kept.name)
+    study.search(QUERY)
+    settle()
+    assert [each.name for each in study_variables(study.hits)] == [kept.name]
+
+
+def test_the_chosen_line_stays_in_sight_when_a_column_takes_room(study, settle):
+    lines = study.lines.list
+    lines.select(50)
+    settle()
+    study.variables.add("V.lemma")
+    study.notice.say("A notice takes room too")
+    settle()
+    assert 0 < lines.visualRect(lines.currentIndex()).bottom() < lines.viewport().height()
 
 
 def test_two_variables_are_crossed_and_a_cell_opens_its_lines(

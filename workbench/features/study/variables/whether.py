@@ -1,7 +1,9 @@
 """Whether a further tree pattern holds of each hit, with the hit's names bound."""
 
+import itertools
 import re
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.steps import finish
 from workbench.features.study.hits import Hits
 from workbench.features.study.queries import request as r
@@ -36,6 +38,9 @@ def whether(hits: Hits, pattern: str) -> Variable:
         checked.check(request)  # The window finds variables on its own thread, to list them.
     reads = tuple(checked.parts)
     named = {word for clause in request.clauses for word in r.words_of(clause)}
+    # Otherwise a misspelt name, or one of an earlier query, would match anywhere in the sentence.
+    if named and named.isdisjoint(itertools.chain(hits.parts, *ends.values())):
+        raise _unattached(hits, min(named))
 
     def of(hits: Hits) -> Values:
         index, words = hits.index, dict(hits.parts)
@@ -49,3 +54,9 @@ def whether(hits: Hits, pattern: str) -> Variable:
         return Values.of_flags(finish(holding(index, request, terms, hits.sentences, words)), known)
 
     return Variable(pattern, pattern, Kind.YES_OR_NO, of, reads)
+
+
+def _unattached(hits: Hits, example: str) -> WorkbenchError:
+    names = ", ".join([*hits.parts, *hits.arcs])
+    advice = f"use one of {names}" if names else f'name one in the query, as in {example}:"word"'
+    return WorkbenchError(f"the further pattern names no word of the hit; {advice}")
