@@ -133,6 +133,14 @@ def test_right_to_left_text_keeps_its_order_in_a_finding_and_a_report(make_corpu
     assert table.rows[0][2:] == words[::-1]
 
 
+@pytest.mark.parametrize(("first", "second"), [("yes", "no"), ("1", "2")])
+def test_a_value_that_says_nothing_alone_is_given_with_its_variable(make_corpus, first, second):
+    corpus = make_corpus(run_of(3, "a", draft=first), run_of(1, "b", draft=second))
+    found = compared(corpus, measure="words", field="category(draft)", first=first)
+    by = "where category(draft) ="
+    assert f"3.00 {by} “{first}” and 1.00 {by} “{second}”." in finding(found)
+
+
 def test_what_cannot_be_compared_says_why(corpus, make_corpus):
     with pytest.raises(WorkbenchError, match="whole spans"):
         compared(corpus, "big red", measure="noun_head")

@@ -18,6 +18,7 @@ from workbench.features.study.statistics.groups import Comparison, Group
 from workbench.features.study.statistics.observations import WHOLE, Level
 from workbench.features.study.statistics.resampling import FEWEST_DOCUMENTS, IntervalEstimate
 from workbench.features.study.summary import model_name
+from workbench.features.study.variables.variable import NO, NO_VALUE, YES
 from workbench.reporting.figures import Cell, Column, Estimate, Table
 from workbench.services.numbers import written
 
@@ -38,7 +39,7 @@ def finding(comparison: Comparison) -> str:
     """The difference of two groups or the trend over a number, or else the value of all hits."""
     title, digits = comparison.measure.title, comparison.measure.digits
     if contrast := comparison.contrast:
-        means = (_in_group(g.mean.value, g.name, digits) for g in (contrast.first, contrast.second))
+        means = (_in_group(comparison, g, g.mean.value) for g in (contrast.first, contrast.second))
         return (
             f"{title}: {' and '.join(means)}. "
             f"{_difference(comparison, contrast.difference)}, "
@@ -63,14 +64,14 @@ def caution(comparison: Comparison) -> str:
     notes, contrast, trend = [], comparison.contrast, comparison.trend
     if contrast:
         group = min(contrast.first, contrast.second, key=lambda each: each.documents)
-        count, subject = group.documents, f"“{group.name}” has"
+        count, subject = group.documents, f"the group “{group.name}” has"
     else:
         count, subject = (trend or comparison.whole).documents, "the estimate rests on"
     has = f"{subject} {counted(count, 'document')}"
     if count < FEWEST_DOCUMENTS:
         notes.append(f"Too few documents for an interval: {has}, and needs {FEWEST_DOCUMENTS}.")
         if contrast or trend:
-            notes.append("The difference may be one between these texts, not between their kinds.")
+            notes.append("The difference may hold only in these texts.")
     elif count < _FEW_DOCUMENTS:
         notes.append(f"The interval is rough: {has}.")
     if comparison.trend_is_partial:
@@ -103,7 +104,7 @@ def corrected_finding(comparison: Comparison, correction: Correction) -> str:
         value = with_interval(scaled(whole, measure.scale), measure.digits)
         return f"{CORRECTED}{', in all the hits' if comparison.groups else ''}: {value}."
     means = " and ".join(
-        _in_group(measure.scale * correction.estimates[g.level].value, g.name, measure.digits)
+        _in_group(comparison, g, measure.scale * correction.estimates[g.level].value)
         for g in (contrast.first, contrast.second)
     )
     difference = scaled(correction.difference, measure.scale)
@@ -247,8 +248,12 @@ def _cell(estimate: IntervalEstimate) -> Cell:
     return _GroupEstimate(estimate.value, ends if ends and ends[0] < ends[1] else ())
 
 
-def _in_group(value: float, name: str, digits: int) -> str:
-    return f"{_number(value, digits)} in {isolated(name)}"
+def _in_group(comparison: Comparison, group: Group, value: float) -> str:
+    """A value such as “yes” or “3” says nothing without the name of its variable."""
+    number, name = _number(value, comparison.measure.digits), isolated(group.name)
+    if group.name in (YES, NO, NO_VALUE) or not any(map(str.isalpha, group.name)):
+        return f"{number} where {isolated(grouped_by(comparison))} = “{name}”"
+    return f"{number} in {name}"
 
 
 def _number(value: float, digits: int) -> str:
