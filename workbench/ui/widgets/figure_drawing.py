@@ -270,9 +270,9 @@ def _log_ticks(
         multiples = range(math.ceil(first / step), math.floor(last / step) + 1)
         return [(None, [math.log10(step * multiple) for multiple in multiples])]
     room = pixels / (high - low or 1)
-    digits = (
-        (1,) if room < 110 and high - low > 1.5 else (1, 2, 5) if high - low > 0.8 else range(1, 10)
-    )
+    digits: tuple[float, ...] = (1, 1.5, 2, 3, 5, 7)  # These lie about evenly in a decade.
+    if high - low > 0.8:
+        digits = (1,) if room < 110 and high - low > 1.5 else (1, 2, 5)
     decades = range(math.floor(low), math.ceil(high) + 1)
     ticks = (decade + math.log10(digit) for decade in decades for digit in digits)
     return [(None, [tick for tick in ticks if low <= tick <= high])]
