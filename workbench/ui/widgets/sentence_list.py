@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 
 from workbench.ui.theme import colour, theme
 from workbench.ui.widgets.lazy_list import LazyList, ModelIndex
@@ -72,14 +72,6 @@ class SentenceList(LazyList):
         # Heights must be right before Qt works out how far to scroll.
         self._fit_rows_up_to(current.row())
         super().currentChanged(current, previous)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit_rows()
-        # A chosen row that was in sight stays so when the list grows shorter.
-        place = self.visualRect(self.currentIndex())
-        if event.size().height() <= place.bottom() and 0 <= place.top() < event.oldSize().height():
-            self.scrollTo(self.currentIndex())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
