@@ -93,6 +93,23 @@ def test_each_construction_equals_the_script_and_brings_variables_that_work(tree
     assert counts["The gap is the object"] == 1
 
 
+@pytest.mark.parametrize(
+    ("opening", "expected"),
+    [
+        ("which/which/PRON/4/obj/PronType=Rel", "yes"),
+        ("that/that/SCONJ/4/mark", "yes"),
+        (",/,/PUNCT/4/punct", "no"),
+    ],
+)
+def test_a_conjunction_counts_as_the_relative_word_of_an_object_gap(treebank, opening, expected):
+    clause = "we/we/PRON/4/nsubj mended/mend/VERB/1/acl:relcl"
+    corpus = treebank([f"pumps/pump/NOUN/0/root {opening} {clause}"])
+    gap = corpus.shelf["The gap is the object"]
+    hits = with_variables(corpus.search(gap.query), gap.variables)
+    values = find_variable(hits, "relative_word").of(hits)
+    assert [values.labels[code] for code in values.codes] == [expected]
+
+
 def test_a_treebank_without_the_agents_relation_is_searched_for_by_phrases(treebank):
     corpus = treebank([sentence.replace("obl:agent", "obl") for sentence in ENGLISH[:2]])
     assert corpus.found(corpus.shelf["Passives with an agent"].query) == ["built by monks"]
