@@ -107,7 +107,7 @@ def test_a_conjunction_counts_as_the_relative_word_of_an_object_gap(treebank, op
     gap = corpus.shelf["The gap is the object"]
     hits = with_variables(corpus.search(gap.query), gap.variables)
     values = find_variable(hits, "relative_word").of(hits)
-    assert [values.labels[code] for code in values.codes] == [expected]
+    assert [values.values[code] for code in values.codes] == [expected]
 
 
 def test_a_treebank_without_the_agents_relation_is_searched_for_by_phrases(treebank):
