@@ -55,7 +55,7 @@ def test_what_is_left_out_is_named_with_its_cause():
     grammar = cg3_grammar(Rules((*rules, *default_rules().semi_local)), TAGSET)
     assert grammar.exported == 1
     assert [line.split(":")[0] for line in grammar.left_out] == [
-        "after @clause-opener need @verb",
+        "after @clause-opener need @verb or ADJ or ADV or COMMA",
         "[ VERB",
         "< POSS",
         "TO TO",

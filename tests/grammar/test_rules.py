@@ -8,7 +8,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.corpus.spans import main_subject
 from workbench.corpus.tagset import default_tagset
 from workbench.grammar.kinds.semi_local import SemiLocalRule
-from workbench.grammar.rule_file import default_rules
+from workbench.grammar.rule_file import default_rules, read_rules
 from workbench.grammar.rules import Limits, Prohibition, Rules
 
 TAGSET = default_tagset()
@@ -70,10 +70,18 @@ def test_a_clause_needs_its_verb_before_its_own_constituent_closes(string, forbi
         ("SUB [ DET ADJ NOUN ] VERB COMMA PRON VERB", False),
     ],
 )
-def test_only_the_shipped_rule_allows_a_clause_without_a_verb(string, is_allowed):
-    shipped = SemiLocalRule("@clause-opener", "@verb", origin="default")
-    assert (not broken(Rules((shipped,)), string)) == is_allowed
+def test_the_shipped_rule_allows_a_clause_without_a_verb(string, is_allowed):
+    assert (not broken(default_rules(), string)) == is_allowed
     assert broken(Rules((CLAUSE,)), string)
+
+
+def test_a_semi_local_rule_with_several_closers_is_typed_and_stored():
+    rules = read_rules("after sub need @verb OR adj", TAGSET)
+    assert [str(rule) for rule in rules.listed] == ["after SUB need @verb or ADJ"]
+    assert Rules.from_dict(json.loads(json.dumps(rules.to_dict()))) == rules
+    for text in ("after SUB need VERB or", "after SUB need VERB and ADJ"):
+        with pytest.raises(WorkbenchError, match="after A need B"):
+            read_rules(text, TAGSET)
 
 
 def test_limits_name_what_is_too_long_and_a_whole_string_has_none():

@@ -109,7 +109,7 @@ class Rules:
     @functools.cached_property
     def effective(self) -> "Rules":
         """The enabled rules without notes or order, so that tables with one effect are equal."""
-        # The shipped semi-local rule has exceptions, and is known by its origin.
+        # The shipped semi-local rule spares questions, and is known by its origin.
         bare = (
             replace(r, reason="", origin="" if r.binds_questions else r.origin)
             for r in self.enabled

@@ -1,8 +1,8 @@
 """A tag that needs another before its constituent ends: `after REL need @verb`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.tagset import Tagset
@@ -11,9 +11,6 @@ from workbench.grammar.vocabulary import Vocabulary, is_boundary
 
 MAX_SEMI_LOCAL_RULES = 4
 """Each one that is enabled doubles the lattice's states."""
-
-_ENDS_OF_VERBLESS_CLAUSES = "ADJ", "ADV", "COMMA"
-"""These English tags meet the shipped rule too, or it would forbid “If possible [we] stop.”"""
 
 
 @dataclass(frozen=True)
@@ -29,50 +26,49 @@ class SemiLocalRule(Rule):
     reason: str = ""
     origin: str = "user"
     enabled: bool = True
+    other_closers: tuple[str, ...] = ()  # Any of these will do instead.
 
     def __str__(self) -> str:
-        return f"after {self.opener} need {self.closer}"
+        return f"after {self.opener} need {' or '.join(self.terms[1:])}"
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        rule = cls(**data)
+        return rule.with_terms(rule.terms)  # JSON has lists for tuples.
 
     @classmethod
     def parse(cls, typed: Sequence[str], vocabulary: Vocabulary) -> Self | None:
         match [keyword(word, vocabulary) for word in typed]:
-            case ["after", _, "need" | "needs", _]:
-                terms = opener, closer = [vocabulary.symbol(word) for word in typed[1::2]]
+            case ["after", _, "need" | "needs", _, *more] if more[::2] == ["or"] * len(more[1::2]):
+                terms = opener, closer, *others = [vocabulary.symbol(word) for word in typed[1::2]]
                 if any(is_boundary(t) or vocabulary.slot(t).words is not None for t in terms):
                     raise WorkbenchError(
                         "a semi-local rule names tags or classes, not hypertags or words"
                     )
-                return cls(opener, closer)
+                return cls(opener, closer, other_closers=tuple(others))
             case ["after", *_]:
-                raise WorkbenchError("a semi-local rule reads “after A need B”")
+                raise WorkbenchError("a semi-local rule reads “after A need B”, or “… B or C”")
         return None
 
     @property
     def terms(self) -> tuple[str, ...]:
-        return self.opener, self.closer
+        return self.opener, self.closer, *self.other_closers
 
     def with_terms(self, terms: Sequence[str]) -> Self:
-        return replace(self, opener=terms[0], closer=terms[1])
-
-    @property
-    def _is_shipped(self) -> bool:
-        return self.origin == "default"
+        return replace(self, opener=terms[0], closer=terms[1], other_closers=tuple(terms[2:]))
 
     @property
     def binds_questions(self) -> bool:
         """The shipped rule, that a clause opener needs a verb, would forbid “[Which one] leaks?”"""
-        return not self._is_shipped
+        return self.origin != "default"
 
     def closers(self, tagset: Tagset) -> tuple[str, ...]:
         """The tags that meet the demand."""
-        others = _ENDS_OF_VERBLESS_CLAUSES if self._is_shipped else ()
-        return (*tagset.expand(self.closer), *(tag for tag in others if tag in tagset.names))
+        return tuple(tag for term in self.terms[1:] for tag in tagset.expand(term))
 
     def in_words(self, vocabulary: Vocabulary) -> RuleWording:
-        opener, closer = map(vocabulary.described, self.terms)
-        if self._is_shipped:
-            closer += ", an adjective, an adverb or a comma"
-        rest = f"{opener} without {closer} after it"
+        opener, *closers = map(vocabulary.described, self.terms)
+        rest = f"{opener} without {' or '.join(closers)} after it"
         return RuleWording("main subject or pre-subject", "holds", rest)
 
     def bans(self, vocabulary: Vocabulary) -> list[Ban]:

@@ -33,6 +33,7 @@ def table(*texts):
         (["REL ]", "@relative ]"], {"@relative ]": 0}),
         (["after REL need @verb", "after @clause-opener need VERB"], {"after REL need @verb": 1}),
         (["after REL need VERB", "after @clause-opener need @verb", "REL VERB"], {}),
+        (["after REL need VERB or ADJ", "after REL need VERB"], {"after REL need VERB or ADJ": 1}),
         (['"of" ]', "* ]", '"of" ]:object', '"of" "it"'], {'"of" ]': 1}),
         (["VERB in subject", "@verb in subject", "VERB in predicate"], {"VERB in subject": 1}),
     ],
@@ -41,7 +42,7 @@ def test_a_rule_is_redundant_where_another_forbids_all_that_it_does(texts, expec
     assert redundancies(table(*texts), TAGSET) == {text: texts[at] for text, at in expected.items()}
 
 
-def test_the_shipped_semi_local_rule_has_exceptions_and_so_covers_no_rule_of_the_user():
+def test_the_shipped_semi_local_rule_spares_questions_and_so_covers_no_rule_of_the_user():
     wide, narrow = table("after @clause-opener need @verb", "after REL need @verb").listed
     assert redundancies(Rules((wide, narrow)), TAGSET) == {str(narrow): str(wide)}
     assert redundancies(Rules((replace(wide, origin="default"), narrow)), TAGSET) == {}

@@ -89,8 +89,8 @@ def redundancies(rules: Rules, tagset: Tagset) -> dict[str, str]:
         if narrow.binds_questions and not wide.binds_questions:
             return False
         if isinstance(wide, SemiLocalRule) and isinstance(narrow, SemiLocalRule):
-            (opener, closer), (own_opener, own_closer) = slots[wide], slots[narrow]
-            return opener.includes(own_opener) and own_closer.includes(closer)
+            is_stricter = set(wide.closers(tagset)) <= set(narrow.closers(tagset))
+            return is_stricter and slots[wide][0].includes(slots[narrow][0])
         covered = [any(_covers(other, ban) for other in bans[wide]) for ban in bans[narrow]]
         return bool(covered) and all(covered)
 
