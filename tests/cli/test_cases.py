@@ -12,8 +12,6 @@ from workbench.cli import main
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
-# The import is right, as tests/services/test_other_parsers.py shows with other sentences.
-MISPARSED = {"parses-are-not-checked": "the English model reads its sentence as a noun phrase"}
 
 
 def shortened(treebank):
@@ -27,8 +25,6 @@ def shortened(treebank):
 @pytest.mark.parametrize("name", CASES)
 def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd, request):
     case = CASES[name]
-    if name in MISPARSED:
-        request.applymarker(pytest.mark.xfail(reason=MISPARSED[name], strict=True))
     shutil.copytree(FOLDER / name, tmp_path / name)
     monkeypatch.chdir(tmp_path)
     for command in case["commands"]:

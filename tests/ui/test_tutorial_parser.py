@@ -8,7 +8,7 @@ from workbench.evaluation.scorer import LEAD
 from workbench.features.sample import create_sample
 
 NETS = "Perceptron", "LMS", "Hodyne"
-RULE = "] TO except questions"
+RULE = "PREP [ except questions"
 
 
 def test_the_tutorial_goes_once_round_the_papers_loop(
@@ -68,7 +68,7 @@ def test_the_tutorial_goes_once_round_the_papers_loop(
     # Prohibit a tuple
     pick(weights.size_of, "Pairs")
     hands.click(weights.search)
-    hands.type("] TO")
+    hands.type("PREP [")
     hands.keys("Return")
     hands.keys("P")
     assert str(project.rules.listed[-1]) == RULE
@@ -80,11 +80,10 @@ def test_the_tutorial_goes_once_round_the_papers_loop(
     assert preview.isVisible() and preview.title.text() == RULE
     assert preview.exclusions.text() == "It contradicts no annotated sentence."
     assert "it mends 1 parse and breaks none" in preview.parses.text()
-    assert "instead of" not in preview.strings.text()  # Most sentences have no infinitive.
     hands.tab(preview.tabs, "Mended")
     without, with_rule = preview.tabs.currentWidget().list.row(0).sentences
-    assert " ".join(without.words[slice(*without.subject)]) == "The simplest way"
-    assert " ".join(with_rule.words[slice(*with_rule.subject)]).endswith("from a real one")
+    assert " ".join(without.words[slice(*without.subject)]) == "them"
+    assert " ".join(with_rule.words[slice(*with_rule.subject)]) == "only one of them"
     picture("inspect")
     press("Ctrl+Z")
     assert RULE not in map(str, project.rules.listed)

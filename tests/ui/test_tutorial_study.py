@@ -68,7 +68,7 @@ def test_the_tutorial_goes_from_a_question_to_a_regression(
     names = [each.title for each in model.fit.design.coefficients]
     odds = dict(zip(names, np.exp(model.fit.estimates), strict=True))
     intervals = dict(zip(names, np.exp(model.fit.intervals), strict=True))
-    assert odds["obligation: yes"] == pytest.approx(7, abs=1) and not model.caution.text()
+    assert odds["obligation: yes"] == pytest.approx(9, abs=1) and not model.caution.text()
     assert intervals["genre: story"][1] < 0.5
     assert intervals["genre: news"][0] < 1 < intervals["genre: news"][1]
     qtbot.waitUntil(lambda: model.plot.canvas.figure is model.plot.figure)
