@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import big_corpus
-from benchmarks.common import ROOT, cpu, report
+from benchmarks.common import ROOT, SHARED, cpu, report
 from benchmarks.last_release import run, unpacked
 from workbench.core.steps import finish
 from workbench.features.study.hits import search
@@ -61,6 +61,8 @@ def closed_file(folder: Path) -> None:
         folder / "released.hypertag",
     )
     if not theirs.exists():
+        if not (beside := folder / SHARED.name).exists():  # where the release looks for treebanks
+            beside.symlink_to(SHARED)
         run(release, "-c", _BUILD_RELEASED, theirs)
 
     def count(tree: Path, path: Path) -> float:
