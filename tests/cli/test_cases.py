@@ -3,12 +3,9 @@
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
-
-from workbench.cli import main
 
 FOLDER = Path(__file__).parents[1] / "cases"
 CASES = json.loads((FOLDER / "cases.json").read_text(encoding="utf-8"))
@@ -23,10 +20,9 @@ def shortened(treebank):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd, request):
+def test_the_commands_print_the_right_result(name, tmp_path, hypertag, request):
     case = CASES[name]
     shutil.copytree(FOLDER / name, tmp_path / name)
-    monkeypatch.chdir(tmp_path)
     for command in case["commands"]:
         arguments = ["work.hypertag" if a == "P" else a.removeprefix("TMP/") for a in command]
         for place, argument in enumerate(arguments):
@@ -35,11 +31,9 @@ def test_the_commands_print_the_right_result(name, tmp_path, monkeypatch, capfd,
                 arguments[place] = shortened(treebank)
         output = arguments.pop() if arguments[-2] == ">" else None
         arguments = [argument for argument in arguments if argument != ">"]
-        monkeypatch.setattr(sys, "argv", ["hypertag", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed, errors = capfd.readouterr()
-        assert not ended.value.code, errors
+        done = hypertag(*arguments)
+        printed, errors = done.stdout, done.stderr
+        assert not done.returncode, errors
         if output:
             Path(output).write_text(printed, encoding="utf-8")
     lines = printed.splitlines()

@@ -149,22 +149,20 @@ def test_exporting_to_a_missing_folder_is_an_error(tmp_path):
         Drawing.of(CURVE).save(tmp_path / "absent" / "curve.png")
 
 
-def test_a_narrow_axis_of_ratios_has_ticks_that_differ(qtbot, settle):
+@pytest.mark.parametrize(
+    ("ratios", "labels"),
+    [
+        ([0.998, 1.003], ["0.998", "0.999", "1", "1.001", "1.002", "1.003"]),
+        ([0.36, 1.6], ["0.5", "0.7", "1", "1.5"]),
+    ],
+)
+def test_an_axis_of_ratios_has_distinct_ticks_on_both_sides_of_one(qtbot, settle, ratios, labels):
     plot = shown(qtbot, PlotView())
-    plot.show_figure(Figure("", Axis("Ratio", True), Axis(), [Series("", [0.998, 1.003], [0, 1])]))
+    plot.show_figure(Figure("", Axis("Ratio", True), Axis(), [Series("", ratios, [0, 1])]))
     settle()
     axis = plot.canvas.axes["bottom"]
     [(spacing, ticks)] = axis.tickValues(*axis.range, 500)
-    assert axis.tickStrings(ticks, 1, spacing) == ["0.998", "0.999", "1", "1.001", "1.002", "1.003"]
-
-
-def test_an_axis_of_ratios_has_ticks_on_both_sides_of_one(qtbot, settle):
-    plot = shown(qtbot, PlotView())
-    plot.show_figure(Figure("", Axis("Ratio", True), Axis(), [Series("", [0.36, 1.6], [0, 1])]))
-    settle()
-    axis = plot.canvas.axes["bottom"]
-    [(spacing, ticks)] = axis.tickValues(*axis.range, 500)
-    assert axis.tickStrings(ticks, 1, spacing) == ["0.5", "0.7", "1", "1.5"]
+    assert axis.tickStrings(ticks, 1, spacing) == labels
 
 
 def test_small_values_keep_their_ticks_when_a_plot_is_drawn_again(qtbot, settle):

@@ -69,7 +69,7 @@ def mistakes_of(model, sentences):
 
 def test_offers_are_tried_on_the_model_that_erred_and_general_ones_lead(inspection, hodyne):
     table, advised = inspection.project.rules, 0
-    for mistake in mistakes_of(hodyne.using(table), list(manuals()))[8:16]:
+    for mistake in mistakes_of(hodyne.using(table), list(manuals()))[:16]:
         offers = finish(propose(inspection, mistake))
         assert offers.model_name == "Other"
         for each in offers.proposals:
