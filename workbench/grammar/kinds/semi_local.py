@@ -47,7 +47,9 @@ class SemiLocalRule(Rule):
                     )
                 return cls(opener, closer, other_closers=tuple(others))
             case ["after", *_]:
-                raise WorkbenchError("a semi-local rule reads “after A need B”, or “… B or C”")
+                raise WorkbenchError(
+                    "a semi-local rule reads “after A need B” or “after A need B or C”"
+                )
         return None
 
     @property
